@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.28)
+
+set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;86-real;89-real;90-real;100-real;120"
+    CACHE STRING "GPU architectures to build for")
+project(Voxwatch VERSION 0.1.0 LANGUAGES C CXX CUDA)
+
+option(VOXWATCH_CONSOLE "Build the console (Qt, VTK)" ON)
+option(VOXWATCH_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(kernels)
+add_subdirectory(core)
+add_subdirectory(app)
+
+if(VOXWATCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

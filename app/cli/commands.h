@@ -1,0 +1,17 @@
+// The commands of `voxwatch`. Each has a source file of its own.
+#pragma once
+
+#include "app/cli/command_line.h"
+
+namespace voxwatch::cli {
+
+void add_console(CommandLine& line);
+void add_track(CommandLine& line);
+void add_detect(CommandLine& line);
+void add_check(CommandLine& line);
+void add_settings(CommandLine& line);
+void add_simulate(CommandLine& line);
+void add_score(CommandLine& line);
+void add_bench(CommandLine& line);
+
+}  // namespace voxwatch::cli

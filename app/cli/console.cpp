@@ -1,0 +1,52 @@
+#include <unistd.h>
+
+#include <cerrno>
+#include <format>
+#include <memory>
+#include <system_error>
+
+#include "app/cli/commands.h"
+
+namespace voxwatch::cli {
+namespace {
+
+struct Arguments {
+  std::filesystem::path site;
+  std::filesystem::path screenshot;
+  std::optional<double> after_s;
+  SettingsRequest settings;
+};
+
+// The window is a program of its own, so that this one needs neither Qt nor VTK.
+void start_console(const Arguments& arguments) {
+  const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "voxwatch-console";
+  std::vector<std::string> words{program, "--preset=" + arguments.settings.preset};
+  if (!arguments.settings.backend.empty()) words.push_back("--backend=" + arguments.settings.backend);
+  for (const auto& file : arguments.settings.config_files) words.push_back("--config=" + file.string());
+  for (const auto& set : arguments.settings.sets) words.push_back("--set=" + set);
+  if (!arguments.screenshot.empty()) words.push_back("--screenshot=" + arguments.screenshot.string());
+  if (arguments.after_s) words.push_back(std::format("--after={}", *arguments.after_s));
+  if (!arguments.site.empty()) words.insert(words.end(), {"--", arguments.site});
+
+  std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  execv(program.c_str(), argv.data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + program.string());
+}
+
+}  // namespace
+
+void add_console(CommandLine& line) {
+  const auto arguments = std::make_shared<Arguments>();
+  line.add("console", "Open the window on a site, or on the demo")
+      .option("SITE", arguments->site, "A site or scenario file")
+      .option("--screenshot", arguments->screenshot, "Save the window as a PNG file, then quit")
+      .number("--after", arguments->after_s, 0, 86400, "Seconds to run before the screenshot")
+      .settings(arguments->settings)
+      .example("voxwatch console site.yaml --preset close")
+      .run([arguments] { start_console(*arguments); });
+}
+
+}  // namespace voxwatch::cli

@@ -1,0 +1,8 @@
+#include "app/cli/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace voxwatch::cli;
+  return run_command_line(argc, argv, [](CommandLine& line) {
+    add_console(line);
+  });
+}

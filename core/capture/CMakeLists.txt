@@ -1,0 +1,1 @@
+voxwatch_library(capture . PUBLIC voxwatch_site PRIVATE PkgConfig::FFmpeg)

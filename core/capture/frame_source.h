@@ -1,0 +1,59 @@
+// Where one camera's frames come from. One thread reads; any thread may interrupt.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/capture/picture_pool.h"
+#include "kernels/common/vector.h"
+
+namespace voxwatch {
+
+enum class SourceKind : std::uint8_t { kVideo, kImages, kDetections, kSimulation };
+
+struct SourceInfo {
+  SourceKind kind = SourceKind::kVideo;
+  std::optional<PictureFormat> format;  // as a player shows it; a table of detections has none
+  double fps = 0;                       // nominal, and 0 where unknown; frames carry their own times
+  double first_time_s = 0;
+  std::optional<double> last_time_s;  // an estimate, for progress
+};
+
+struct Frame {
+  double source_time_s = 0;  // grows from frame to frame
+  Picture picture;           // from a source of pictures
+  std::vector<Vec2> points;  // from a table of detections
+};
+
+class FrameSource {
+ public:
+  FrameSource() = default;
+  virtual ~FrameSource() = default;
+  FrameSource(const FrameSource&) = delete;
+  FrameSource& operator=(const FrameSource&) = delete;
+
+  virtual const SourceInfo& info() const = 0;
+
+  // Nothing at the end, or once interrupted. A fault is thrown: InputError where the input is to blame.
+  // A source of pictures takes one from `pool`, which has its format; a table is given none.
+  virtual std::optional<Frame> next(PicturePool* pool) = 0;
+
+  // What the user should hear of and that does not stop the source, such as a damaged frame. Reader's thread.
+  std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
+
+  void interrupt() { interrupted_ = true; }
+  bool interrupted() const { return interrupted_; }
+
+ protected:
+  void notice(std::string text) { notices_.push_back(std::move(text)); }
+
+ private:
+  std::atomic<bool> interrupted_ = false;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace voxwatch

@@ -1,0 +1,37 @@
+#include "core/capture/picture_pool.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <vector>
+
+namespace voxwatch {
+
+struct PicturePool::Shelf {
+  std::vector<HostMemory> owned;
+  std::mutex mutex;
+  std::condition_variable returned;
+  std::vector<std::byte*> free;
+};
+
+PicturePool::PicturePool(PictureFormat format, int count, const HostAllocator& allocate)
+    : format_(format), shelf_(std::make_shared<Shelf>()) {
+  for (int i = 0; i < count; ++i) {
+    shelf_->owned.push_back(allocate(format.bytes()));
+    shelf_->free.push_back(shelf_->owned.back().get());
+  }
+}
+
+Picture PicturePool::take() {
+  std::unique_lock lock(shelf_->mutex);
+  shelf_->returned.wait(lock, [&] { return !shelf_->free.empty(); });
+  std::byte* buffer = shelf_->free.back();
+  shelf_->free.pop_back();
+  lock.unlock();
+  return {format_, HostMemory(buffer, [shelf = shelf_](std::byte* dropped) {
+            const std::scoped_lock guard(shelf->mutex);
+            shelf->free.push_back(dropped);
+            shelf->returned.notify_one();
+          })};
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,37 @@
+// A fixed number of picture buffers, allocated once and handed round. Any thread may take or drop one.
+#pragma once
+
+#include <memory>
+
+#include "kernels/common/host_memory.h"
+#include "kernels/common/picture_view.h"
+
+namespace voxwatch {
+
+// Rows are packed. The pixels return to their pool with the last copy, which may outlive the pool.
+struct Picture {
+  PictureFormat format;
+  HostMemory pixels;
+
+  PictureView view() const { return {format, pixels.get(), format.row_bytes()}; }
+
+  template <class Sample>
+  Sample* row(int y) const {
+    return reinterpret_cast<Sample*>(pixels.get() + y * format.row_bytes());
+  }
+};
+
+class PicturePool {
+ public:
+  PicturePool(PictureFormat format, int count, const HostAllocator& allocate = allocate_pageable);
+
+  // Waits until a buffer is free.
+  Picture take();
+
+ private:
+  struct Shelf;
+  PictureFormat format_;
+  std::shared_ptr<Shelf> shelf_;
+};
+
+}  // namespace voxwatch

@@ -1,0 +1,3 @@
+voxwatch_library(engine .
+  PUBLIC voxwatch_capture voxwatch_tracking
+  PRIVATE voxwatch_simulation TBB::tbb Threads::Threads)

@@ -1,0 +1,64 @@
+// All that the command line and the console know of tracking. Commands go in; snapshots and events come out.
+// The engine owns its threads. Any thread may call it, and only wait() and the destructor block.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/engine/snapshot.h"
+#include "core/settings/settings.h"
+#include "core/site/site.h"
+
+namespace voxwatch {
+
+enum class EngineState : std::uint8_t { kReady, kRunning, kPaused, kFinished, kStopped, kFailed };
+
+enum class EventKind : std::uint8_t {
+  kNotice,
+  kInputFault,  // a camera's input is to blame; the other cameras go on
+  kFault,
+};
+
+struct Event {
+  EventKind kind = EventKind::kNotice;
+  std::string text;
+};
+
+// Fixed once the engine is open.
+struct EngineDescription {
+  std::shared_ptr<const Site> site;
+  Settings settings;
+  Box volume;
+  std::string backend;         // "cuda" or "cpu"
+  std::string backend_detail;  // the device, or the instruction set and threads, and why `auto` chose it
+  double first_time_s = 0;     // site time
+  std::optional<double> last_time_s;
+};
+
+class Engine {
+ public:
+  Engine() = default;
+  virtual ~Engine() = default;  // stops, and waits for the threads
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  virtual const EngineDescription& description() const = 0;
+
+  virtual void start() = 0;
+  // Holds the files where they are; no frame is lost.
+  virtual void set_paused(bool paused) = 0;
+  // The step in hand is still published.
+  virtual void stop() = 0;
+  // True once the last snapshot has been published; false after the time-out.
+  virtual bool wait(double timeout_s) = 0;
+
+  virtual EngineState state() const = 0;
+  // Null before the first step. Reading it never paces the engine.
+  virtual std::shared_ptr<const Snapshot> newest() const = 0;
+  virtual std::vector<Event> take_events() = 0;
+};
+
+}  // namespace voxwatch

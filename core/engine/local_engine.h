@@ -1,0 +1,31 @@
+// The engine that runs in this process.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/capture/frame_source.h"
+#include "core/engine/engine.h"
+
+namespace voxwatch {
+
+struct EngineOptions {
+  // Plays files at their own pace, and drops what it cannot keep up with. Otherwise it runs as fast as it can,
+  // drops nothing, and gives the same tracks for the same input.
+  bool live = false;
+  std::optional<double> duration_s;  // of site time, from the first frame
+  int preview_side_px = 0;           // the longest side that a preview may have; 0 for no previews
+  bool voxels = false;               // whether snapshots carry voxels
+  // Gets every snapshot, in order, on the fusion thread. What it throws fails the run.
+  std::function<void(const Snapshot&)> on_step;
+  // One for each camera, in place of those that the site names.
+  std::vector<std::unique_ptr<FrameSource>> sources;
+};
+
+// Opens the sources and the back end, which may take a second. Throws InputError for what the user can mend.
+std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Settings& settings,
+                                    EngineOptions options);
+
+}  // namespace voxwatch

@@ -1,0 +1,40 @@
+// An immutable picture of one step: all that a console or a writer needs.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/compute/motion_packet.h"
+#include "core/compute/preview.h"
+#include "core/tracking/fusion_result.h"
+
+namespace voxwatch {
+
+enum class CameraState : std::uint8_t { kWaiting, kLearning, kWatching, kOverflowed, kEnded, kFaulted };
+
+struct CameraStatus {
+  CameraState state = CameraState::kWaiting;
+  std::int64_t frames = 0;  // these three count from the start
+  std::int64_t dropped = 0;
+  std::int64_t overflows = 0;
+  double last_frame_time_s = 0;                // site time
+  std::shared_ptr<const MotionPacket> motion;  // the newest; null before the first frame
+  std::shared_ptr<const Preview> preview;      // the newest; null for a table, or where none was asked for
+};
+
+struct StepTiming {
+  double motion_ms = 0;   // the slowest of the step's frames
+  double fusion_ms = 0;   // carving, objects and tracks
+  double latency_ms = 0;  // from the arrival of the step's last frame to this snapshot
+  double wall_s = 0;      // when it was published, counted from the engine's start
+};
+
+struct Snapshot {
+  std::int64_t step = 0;  // counts published steps, from 0
+  FusionResult fusion;
+  std::vector<CameraStatus> cameras;  // in the site's order
+  StepTiming timing;
+};
+
+}  // namespace voxwatch

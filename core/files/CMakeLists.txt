@@ -1,0 +1,1 @@
+voxwatch_library(files . PRIVATE yaml-cpp::yaml-cpp)

@@ -1,0 +1,1 @@
+voxwatch_library(geometry . PUBLIC voxwatch_kernels_common)

@@ -1,0 +1,80 @@
+// The value of every knob; the initialisers are the defaults. knobs.cpp gives each its key, unit, range and
+// help. Settings are validated when they are loaded and never change afterwards, so any thread may read them.
+#pragma once
+
+#include <cstdint>
+
+namespace voxwatch {
+
+enum class BackendChoice : std::uint8_t { kAuto, kCuda, kCpu };
+enum class NoiseScope : std::uint8_t { kTile, kFrame };
+enum class ObjectModel : std::uint8_t { kPoint, kBody };
+
+struct SystemSettings {
+  BackendChoice backend = BackendChoice::kAuto;
+  double target_fps = 30;
+};
+
+struct GpuSettings {
+  int device_id = 0;
+  int threads_per_block = 128;
+  int blocks_per_sm = 8;
+  int num_streams = 4;
+  bool use_pinned = true;
+};
+
+struct MotionSettings {
+  int binning = 1;
+  NoiseScope noise_scope = NoiseScope::kTile;
+  double threshold_sigma = 3;
+  double peak_sigma = 7;
+  double clip_sigma = 3;
+  double min_noise = 1;
+  double learning_rate = 0.02;
+  int warm_up_frames = 5;
+  int merge_px = 2;
+  int min_area_px = 1;
+  double max_lit_share = 0.02;
+};
+
+struct CarvingSettings {
+  double tolerance_px = 3;
+  int min_cameras = 2;
+  double agreement = 0.5;
+  int enough_cameras = 6;
+  int max_cells = 1'000'000;
+};
+
+struct ObjectSettings {
+  ObjectModel model = ObjectModel::kPoint;
+  double merge_m = 0.3;
+};
+
+struct TrackingSettings {
+  double max_speed_mps = 30;
+  double cruise_jerk = 2;
+  double turn_jerk = 20;
+  double gate_sigma = 5;
+  int confirm_steps = 5;
+  double coast_s = 1.5;
+  int max_tracks = 4000;
+};
+
+struct MonitoringSettings {
+  double update_rate_hz = 10;
+  int history_size = 300;
+};
+
+struct Settings {
+  SystemSettings system;
+  GpuSettings gpu;
+  int cpu_threads = 0;  // 0 is `auto`: one for each core
+  int ring_capacity = 3;
+  MotionSettings motion;
+  CarvingSettings carving;
+  ObjectSettings objects;
+  TrackingSettings tracking;
+  MonitoringSettings monitoring;
+};
+
+}  // namespace voxwatch

@@ -1,0 +1,58 @@
+// What a site file says: the cameras, the volume that they watch, and settings of its own.
+// A site is shared as an immutable, numbered revision, so any thread may read it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files/input_error.h"
+#include "core/geometry/box.h"
+#include "core/geometry/camera.h"
+#include "core/geometry/polygon.h"
+#include "core/settings/settings_loader.h"
+
+namespace voxwatch {
+
+inline constexpr int kMaxCameras = 256;
+inline constexpr int kMaxPictureSide = 16384;
+
+// A camera as far as it is known: `check` accepts one that is not calibrated yet.
+struct SiteCamera {
+  std::string name;
+  Place place;
+  std::string source;  // a path, already resolved against the site file's folder, or a URL; may be empty
+  Place source_place;
+  std::optional<double> fps;
+  std::optional<PictureSize> size;
+  std::optional<Vec2> focal_px;
+  std::optional<Vec2> centre_px;
+  std::array<double, 5> distortion{};
+  std::optional<Vec3> position;
+  std::optional<Mat3> camera_from_world;
+  CameraClock clock;
+  std::vector<Polygon> masks;  // motion inside these is ignored
+
+  // Throws InputError, naming the keys that are missing.
+  Camera calibrated() const;
+};
+
+struct Site {
+  std::filesystem::path file;
+  std::uint64_t revision = 1;
+  std::optional<std::string> epoch;  // UTC at site time 0, in ISO 8601
+  std::optional<Box> volume;
+  std::vector<SiteCamera> cameras;
+  std::vector<Assignment> settings;
+};
+
+// Throws InputError unless the site has two or more cameras, each calibrated and with a source.
+void require_trackable(const Site& site);
+
+// The site's own volume, or else a box around where its views overlap. Throws InputError where they do not.
+Box watched_volume(const Site& site);
+
+}  // namespace voxwatch

@@ -1,0 +1,39 @@
+# Everything that Voxwatch is built with. ./run keeps one environment for each state of this file.
+name: voxwatch
+channels: [conda-forge, nodefaults]
+dependencies:
+  # toolchain
+  - gcc_linux-64=14
+  - gxx_linux-64=14
+  - sysroot_linux-64=2.28
+  - cmake=4
+  - ninja=1
+  - pkg-config
+  - ccache=4
+  - clang-tools=22
+  - clang-22
+  # CUDA
+  - cuda-version=12.9
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  # console
+  - qt6-main=6.11
+  - qt6-charts=6.11
+  - vtk-base=9.6
+  - vtk-io-ffmpeg=9.6
+  - libboost-headers
+  - libgl-devel
+  - libegl-devel
+  - libopengl-devel
+  # engine
+  - eigen=5
+  - libhwy=1.4
+  - tbb-devel=2023
+  - yaml-cpp=0.8
+  - cli11=2
+  - nlohmann_json=3.12
+  - ffmpeg=8.*=lgpl*
+  # tests and benchmarks
+  - gtest=1.18
+  - benchmark=1.9

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+voxwatch_library(test_support support PUBLIC GTest::gtest)
+
+voxwatch_tests(kernels kernels voxwatch_kernels_cpu voxwatch_kernels_cuda voxwatch_geometry hwy::hwy)
+
+voxwatch_tests(files core/files voxwatch_files)
+voxwatch_tests(geometry core/geometry voxwatch_geometry)
+voxwatch_tests(settings core/settings voxwatch_settings)
+voxwatch_tests(site core/site voxwatch_site)
+voxwatch_tests(capture core/capture voxwatch_capture PkgConfig::FFmpeg)
+voxwatch_tests(simulation core/simulation voxwatch_simulation)
+voxwatch_tests(compute core/compute voxwatch_compute)
+voxwatch_tests(tracking core/tracking voxwatch_tracking)
+voxwatch_tests(engine core/engine voxwatch_engine voxwatch_simulation)
+
+voxwatch_tests(cli app/cli nlohmann_json::nlohmann_json)
+if(TARGET cli_tests)
+  add_dependencies(cli_tests voxwatch)
+endif()
