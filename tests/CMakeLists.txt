@@ -19,3 +19,5 @@ voxwatch_tests(cli app/cli nlohmann_json::nlohmann_json)
 if(TARGET cli_tests)
   add_dependencies(cli_tests voxwatch)
 endif()
+
+add_subdirectory(layering)
