@@ -1,1 +1,1 @@
-voxwatch_library(settings . PUBLIC voxwatch_files PRIVATE yaml-cpp::yaml-cpp)
+voxwatch_library(settings . PUBLIC voxwatch_files)

@@ -1,0 +1,126 @@
+#include "core/settings/knobs.h"
+
+#include <type_traits>
+
+namespace voxwatch {
+namespace {
+
+template <class Value>
+constexpr KnobKind kind_of() {
+  if (std::is_enum_v<Value>) return KnobKind::kChoice;
+  if (std::is_same_v<Value, bool>) return KnobKind::kBoolean;
+  return std::is_integral_v<Value> ? KnobKind::kWhole : KnobKind::kReal;
+}
+
+template <class Reach>
+constexpr KnobField field_of(Reach /*reach*/) {
+  using Value = std::remove_reference_t<std::invoke_result_t<Reach, Settings&>>;
+  return {kind_of<Value>(), [](const Settings& settings) { return static_cast<double>(Reach{}(settings)); },
+          [](Settings& settings, double value) { Reach{}(settings) = static_cast<Value>(value); }};
+}
+
+#define FIELD(member) field_of([](auto& settings) -> auto& { return settings.member; })
+
+}  // namespace
+
+// clang-format off
+std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one table
+  static const std::vector<Knob> table{
+    {.key = "system.backend", .field = FIELD(system.backend), .choices = {"auto", "cuda", "cpu"},
+     .needs_restart = true,
+     .help = "Where motion and carving run. `auto` takes CUDA where there is a device."},
+    {.key = "system.target_fps", .field = FIELD(system.target_fps), .range = {0.1, 10000}, .unit = "1/s",
+     .help = "Steps a second of site time. A track has one row for each step."},
+    {.key = "gpu.device_id", .field = FIELD(gpu.device_id), .range = {0, 63},
+     .needs_restart = true, .help = "Which GPU to use, as CUDA numbers them."},
+    {.key = "gpu.cuda.threads_per_block", .field = FIELD(gpu.threads_per_block),
+     .range = {.least = 32, .most = 256, .multiple_of = 32},
+     .needs_restart = true, .help = "Threads in a block of a CUDA kernel."},
+    {.key = "gpu.cuda.blocks_per_sm", .field = FIELD(gpu.blocks_per_sm), .range = {1, 32},
+     .needs_restart = true, .help = "Blocks of the carving grid for each multiprocessor."},
+    {.key = "gpu.streams.num_streams", .field = FIELD(gpu.num_streams), .range = {1, 64},
+     .needs_restart = true, .help = "Frames in flight on the GPU."},
+    {.key = "gpu.memory.use_pinned", .field = FIELD(gpu.use_pinned), .needs_restart = true,
+     .help = "Keep pictures in pinned host memory, from which the GPU uploads fastest."},
+    {.key = "cpu.threads.num_threads", .field = FIELD(cpu_threads),
+     .range = {.least = 1, .most = 1024, .allows_auto = true},
+     .needs_restart = true, .help = "Worker threads. `auto` takes one for each core."},
+    {.key = "memory.ring_buffer.capacity", .field = FIELD(ring_capacity),
+     .range = {1, 1024}, .unit = "frames",
+     .needs_restart = true, .help = "Frames queued for each camera."},
+    {.key = "motion.binning", .field = FIELD(motion.binning), .range = {1, 16}, .unit = "px",
+     .needs_restart = true, .help = "Pixels averaged along each side before motion is sought."},
+    {.key = "motion.noise_scope", .field = FIELD(motion.noise_scope), .choices = {"tile", "frame"},
+     .needs_restart = true,
+     .help = "Whether noise is learnt for each 8 x 8 tile, or measured over the whole frame."},
+    {.key = "motion.threshold_sigma", .field = FIELD(motion.threshold_sigma),
+     .range = {0.5, 1000}, .unit = "sigma",
+     .help = "A pixel is lit when it differs from the background by this much noise."},
+    {.key = "motion.peak_sigma", .field = FIELD(motion.peak_sigma), .range = {0.5, 1000}, .unit = "sigma",
+     .help = "A blob needs one pixel this strong."},
+    {.key = "motion.clip_sigma", .field = FIELD(motion.clip_sigma), .range = {0.5, 1000}, .unit = "sigma",
+     .help = "Differences are clipped here before they are learnt."},
+    {.key = "motion.min_noise", .field = FIELD(motion.min_noise),
+     .range = {0.01, 10000}, .unit = "grey levels",
+     .help = "The floor of the noise."},
+    {.key = "motion.learning_rate", .field = FIELD(motion.learning_rate),
+     .range = {0.001, 0.5}, .unit = "1/frame",
+     .help = "How fast the background follows the picture."},
+    {.key = "motion.warm_up_frames", .field = FIELD(motion.warm_up_frames),
+     .range = {2, 1000}, .unit = "frames",
+     .needs_restart = true, .help = "A camera is blind for this long, while it first learns its background."},
+    {.key = "motion.merge_px", .field = FIELD(motion.merge_px), .range = {0, 256}, .unit = "px",
+     .help = "Lit pixels join one blob across a gap this wide."},
+    {.key = "motion.min_area_px", .field = FIELD(motion.min_area_px), .range = {1, 1'000'000}, .unit = "px",
+     .help = "Blobs with fewer lit pixels are left out."},
+    {.key = "motion.max_lit_share", .field = FIELD(motion.max_lit_share), .range = {0.0001, 1},
+     .needs_restart = true,
+     .help = "A frame with a greater share of its pixels lit is left out, and counted."},
+    {.key = "carving.tolerance_px", .field = FIELD(carving.tolerance_px), .range = {0.1, 1000}, .unit = "px",
+     .help = "How far the calibration may be off."},
+    {.key = "carving.min_cameras", .field = FIELD(carving.min_cameras), .range = {2, 64}, .unit = "cameras",
+     .help = "The fewest cameras that must hold motion in a cell."},
+    {.key = "carving.agreement", .field = FIELD(carving.agreement), .range = {0, 1},
+     .help = "The share of the cameras that see a cell which must hold motion in it."},
+    {.key = "carving.enough_cameras", .field = FIELD(carving.enough_cameras),
+     .range = {2, 64}, .unit = "cameras",
+     .help = "This many cameras always suffice, however many see the cell."},
+    {.key = "carving.max_cells", .field = FIELD(carving.max_cells),
+     .range = {1000, 50'000'000}, .unit = "cells",
+     .needs_restart = true, .help = "The most cells kept at each level of carving."},
+    {.key = "objects.model", .field = FIELD(objects.model), .choices = {"point", "body"},
+     .needs_restart = true,
+     .help = "`point` for objects a few pixels wide; `body` for those many voxels wide."},
+    {.key = "objects.merge_m", .field = FIELD(objects.merge_m), .range = {0, 1000}, .unit = "m",
+     .help = "Pieces of a body this close together are one object."},
+    {.key = "tracking.max_speed_mps", .field = FIELD(tracking.max_speed_mps),
+     .range = {0.001, 10000}, .unit = "m/s",
+     .help = "The fastest that an object is expected to move."},
+    {.key = "tracking.cruise_jerk", .field = FIELD(tracking.cruise_jerk),
+     .range = {0.0001, 1'000'000}, .unit = "m/s^2.5",
+     .help = "Process noise of the filter's model for steady motion."},
+    {.key = "tracking.turn_jerk", .field = FIELD(tracking.turn_jerk),
+     .range = {0.0001, 1'000'000}, .unit = "m/s^2.5",
+     .help = "Process noise of the filter's model for sharp turns."},
+    {.key = "tracking.gate_sigma", .field = FIELD(tracking.gate_sigma), .range = {1, 100}, .unit = "sigma",
+     .help = "How far from its prediction a track may claim a blob."},
+    {.key = "tracking.confirm_steps", .field = FIELD(tracking.confirm_steps),
+     .range = {1, 1000}, .unit = "steps",
+     .help = "Steps in which a new track must be measured before it is reported."},
+    {.key = "tracking.coast_s", .field = FIELD(tracking.coast_s), .range = {0, 3600}, .unit = "s",
+     .help = "How long a track lasts with no measurement."},
+    {.key = "tracking.max_tracks", .field = FIELD(tracking.max_tracks),
+     .range = {1, 1'000'000}, .unit = "tracks",
+     .help = "The most tracks followed at once."},
+    {.key = "monitoring.update_rate_hz", .field = FIELD(monitoring.update_rate_hz),
+     .range = {0.1, 100}, .unit = "Hz",
+     .help = "How often the console's charts take a sample."},
+    {.key = "monitoring.history_size", .field = FIELD(monitoring.history_size),
+     .range = {2, 100'000}, .unit = "samples",
+     .help = "Samples that the console's charts keep."},
+  };
+  return table;
+}
+// clang-format on
+
+}  // namespace voxwatch

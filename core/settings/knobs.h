@@ -1,0 +1,14 @@
+// The one table of settings. A new setting is a member in settings.h and a row in knobs.cpp; files, --set and
+// the reference page follow from the row. Immutable, so any thread may read it.
+#pragma once
+
+#include <span>
+
+#include "core/settings/knob.h"
+
+namespace voxwatch {
+
+// The knobs of one section stand together.
+std::span<const Knob> knobs();
+
+}  // namespace voxwatch
