@@ -1,1 +1,1 @@
-voxwatch_library(site . PUBLIC voxwatch_geometry voxwatch_settings PRIVATE yaml-cpp::yaml-cpp)
+voxwatch_library(site . PUBLIC voxwatch_geometry voxwatch_settings)

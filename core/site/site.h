@@ -19,6 +19,7 @@ namespace voxwatch {
 
 inline constexpr int kMaxCameras = 256;
 inline constexpr int kMaxPictureSide = 16384;
+inline constexpr double kMaxTimeS = 1e10;  // either side of 0; leaves room for Unix times
 
 // A camera as far as it is known: `check` accepts one that is not calibrated yet.
 struct SiteCamera {
@@ -35,7 +36,10 @@ struct SiteCamera {
   std::optional<Mat3> camera_from_world;
   CameraClock clock;
   std::vector<Polygon> masks;  // motion inside these is ignored
+  std::string node;            // the machine that reads the source; empty for this one
 
+  // Those of size, focal, centre, position and rotation that it lacks.
+  std::vector<std::string> missing_keys() const;
   // Throws InputError, naming the keys that are missing.
   Camera calibrated() const;
 };
@@ -48,6 +52,9 @@ struct Site {
   std::vector<SiteCamera> cameras;
   std::vector<Assignment> settings;
 };
+
+// Throws InputError unless the site has two or more cameras.
+void require_several_cameras(const Site& site);
 
 // Throws InputError unless the site has two or more cameras, each calibrated and with a source.
 void require_trackable(const Site& site);

@@ -7,6 +7,8 @@
 
 namespace voxwatch {
 
+inline constexpr int kSiteVersion = 1;
+
 // Validates all that the file holds, its settings too, and opens no source. Throws InputError.
 Site read_site(const std::filesystem::path& file);
 

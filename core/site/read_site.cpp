@@ -1,0 +1,138 @@
+#include <algorithm>
+#include <format>
+
+#include "core/files/words.h"
+#include "core/files/yaml_reader.h"
+#include "core/settings/assignments.h"
+#include "core/site/site_file.h"
+#include "core/site/site_values.h"
+#include "core/site/source_address.h"
+
+namespace voxwatch {
+namespace {
+
+constexpr double kFarthestM = 1e8;  // leaves room for map and Earth-centred coordinates
+constexpr double kFarthestPx = 1e7;
+
+Vec3 read_point(const YamlNode& node) {
+  const auto [x, y, z] = node.reals<3>(-kFarthestM, kFarthestM);
+  return {x, y, z};
+}
+
+Vec2 read_pixels(const YamlNode& node, double least = -kFarthestPx) {
+  const auto [x, y] = node.reals<2>(least, kFarthestPx);
+  return {x, y};
+}
+
+std::string read_name(const YamlNode& node) {
+  constexpr std::size_t kLongestName = 100;
+  const std::string name = node.text();
+  const bool plain = std::ranges::none_of(name, [](unsigned char letter) { return letter < ' '; });
+  if (trimmed(name).empty() || name.size() > kLongestName || !plain) {
+    node.fail_expecting(std::format("a name of 1 to {} bytes, on one line", kLongestName));
+  }
+  return std::string(trimmed(name));
+}
+
+Box read_volume(const YamlNode& node) {
+  node.allow_keys({"min", "max"});
+  const Box box{read_point(node.at("min")), read_point(node.at("max"))};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.min[axis] < box.max[axis]) continue;
+    node.fail(std::format("min must be below max, but {} runs from {} to {}", "xyz"[axis], box.min[axis],
+                          box.max[axis]));
+  }
+  return box;
+}
+
+PictureSize read_size(const YamlNode& node) {
+  const std::vector<YamlNode> sides = node.items(2);
+  return {sides[0].whole(1, kMaxPictureSide), sides[1].whole(1, kMaxPictureSide)};
+}
+
+std::array<double, 5> read_distortion(const YamlNode& node) {
+  constexpr double kLargestTerm = 1e12;  // a long lens can have a k3 of millions
+  const std::size_t count = node.is_list() ? node.items().size() : 0;
+  if (count != 4 && count != 5) node.fail_expecting("[k1, k2, p1, p2] or [k1, k2, p1, p2, k3]");
+  std::array<double, 5> terms{};
+  for (std::size_t i = 0; i < count; ++i) terms[i] = node.items()[i].real(-kLargestTerm, kLargestTerm);
+  return terms;
+}
+
+CameraClock read_clock(const YamlNode& node) {
+  node.allow_keys({"offset", "rate", "readout"});
+  CameraClock clock;
+  if (const auto value = node.find("offset")) clock.offset_s = value->real(-kMaxTimeS, kMaxTimeS);
+  if (const auto value = node.find("rate")) clock.rate = value->real(1e-4, 1e4);
+  if (const auto value = node.find("readout")) clock.readout_s = value->real(-1, 1);
+  return clock;
+}
+
+Polygon read_mask(const YamlNode& node) {
+  const std::vector<YamlNode> corners = node.items();
+  if (corners.size() < 3) node.fail_expecting("an outline of three or more corners, each [x, y]");
+  Polygon outline;
+  for (const YamlNode& corner : corners) outline.push_back(read_pixels(corner));
+  return outline;
+}
+
+SiteCamera read_camera(const YamlNode& node, const std::filesystem::path& file) {
+  node.allow_keys({"name", "source", "node", "fps", "size", "focal", "centre", "distortion", "position",
+                   "rotation", "clock", "masks"});
+  SiteCamera camera{.name = read_name(node.at("name")), .place = node.place()};
+  if (const auto value = node.find("source")) {
+    camera.source = resolved_source(value->text(), file);
+    camera.source_place = value->place();
+  }
+  if (const auto value = node.find("node")) camera.node = read_name(*value);
+  if (const auto value = node.find("fps")) camera.fps = value->real(1e-4, 1e6);
+  if (const auto value = node.find("size")) camera.size = read_size(*value);
+  if (const auto value = node.find("focal")) camera.focal_px = read_pixels(*value, 1);
+  if (const auto value = node.find("centre")) camera.centre_px = read_pixels(*value);
+  if (const auto value = node.find("distortion")) camera.distortion = read_distortion(*value);
+  if (const auto value = node.find("position")) camera.position = read_point(*value);
+  if (const auto value = node.find("rotation")) camera.camera_from_world = read_rotation(*value);
+  if (const auto value = node.find("clock")) camera.clock = read_clock(*value);
+  if (const auto value = node.find("masks")) {
+    for (const YamlNode& mask : value->items()) camera.masks.push_back(read_mask(mask));
+  }
+  return camera;
+}
+
+std::vector<SiteCamera> read_cameras(const YamlNode& node, const std::filesystem::path& file) {
+  const std::vector<YamlNode> items = node.items();
+  if (items.size() > kMaxCameras) node.fail_expecting(std::format("at most {} cameras", kMaxCameras));
+  std::vector<SiteCamera> cameras;
+  for (const YamlNode& item : items) {
+    SiteCamera camera = read_camera(item, file);
+    if (const auto twin = std::ranges::find(cameras, camera.name, &SiteCamera::name); twin != cameras.end()) {
+      item.at("name").fail(std::format("the camera on line {} is also named {}; each needs a name of its own",
+                                       twin->place.line, in_quotes(camera.name)));
+    }
+    cameras.push_back(std::move(camera));
+  }
+  return cameras;
+}
+
+void require_known_version(const YamlNode& node) {
+  const auto version = parse_whole(node.text());
+  if (!version || *version < 1) node.fail_expecting(std::to_string(kSiteVersion));
+  if (*version <= kSiteVersion) return;
+  node.fail(std::format("this file is of version {}, and needs a newer Voxwatch; this one reads version {}",
+                        *version, kSiteVersion));
+}
+
+}  // namespace
+
+Site read_site(const std::filesystem::path& file) {
+  const YamlNode root = YamlNode::read(file);
+  // First, since a newer file's keys would only be called unknown.
+  if (const auto version = root.find("version")) require_known_version(*version);
+  Site site{.file = file, .settings = read_assignments(root, {"version", "epoch", "volume", "cameras"})};
+  if (const auto epoch = root.find("epoch")) site.epoch = read_epoch(*epoch);
+  if (const auto volume = root.find("volume")) site.volume = read_volume(*volume);
+  site.cameras = read_cameras(root.at("cameras"), file);
+  return site;
+}
+
+}  // namespace voxwatch

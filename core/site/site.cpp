@@ -1,0 +1,58 @@
+#include "core/site/site.h"
+
+#include <format>
+
+#include "core/files/words.h"
+#include "core/site/coverage.h"
+
+namespace voxwatch {
+
+std::vector<std::string> SiteCamera::missing_keys() const {
+  std::vector<std::string> keys;
+  if (!size) keys.emplace_back("size");
+  if (!focal_px) keys.emplace_back("focal");
+  if (!centre_px) keys.emplace_back("centre");
+  if (!position) keys.emplace_back("position");
+  if (!camera_from_world) keys.emplace_back("rotation");
+  return keys;
+}
+
+Camera SiteCamera::calibrated() const {
+  if (const std::vector<std::string> missing = missing_keys(); !missing.empty()) {
+    throw InputError(
+        place, std::format("camera {} is not calibrated: it has no {}", in_quotes(name), listed(missing)));
+  }
+  return {{*size, *focal_px, *centre_px, distortion}, {*position, *camera_from_world}};
+}
+
+void require_several_cameras(const Site& site) {
+  if (site.cameras.size() >= 2) return;
+  constexpr std::string_view kRule = "a position in space takes two or more";
+  if (site.cameras.empty()) throw InputError(Place{site.file}, std::format("there is no camera; {}", kRule));
+  const SiteCamera& only = site.cameras.front();
+  throw InputError(only.place, std::format("{} is the only camera; {}", in_quotes(only.name), kRule));
+}
+
+void require_trackable(const Site& site) {
+  require_several_cameras(site);
+  for (const SiteCamera& camera : site.cameras) {
+    camera.calibrated();
+    if (!camera.source.empty()) continue;
+    throw InputError(camera.place, std::format("camera {} has no source; give it a video, a folder of images "
+                                               "or a table of detections",
+                                               in_quotes(camera.name)));
+  }
+}
+
+Box watched_volume(const Site& site) {
+  if (site.volume) return *site.volume;
+  std::vector<Camera> cameras;
+  cameras.reserve(site.cameras.size());
+  for (const SiteCamera& camera : site.cameras) cameras.push_back(camera.calibrated());
+  if (const auto shared = shared_view(cameras)) return *shared;
+  throw InputError(Place{site.file},
+                   "no two cameras see the same space from different places; check each position and "
+                   "rotation (camera from world, by rows), or state a volume");
+}
+
+}  // namespace voxwatch

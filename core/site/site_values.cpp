@@ -1,0 +1,94 @@
+#include "core/site/site_values.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+#include <format>
+#include <optional>
+
+namespace voxwatch {
+namespace {
+
+// Rounding to three decimals moves the product of two rows by up to 0.0018.
+constexpr double kTypedTolerance = 0.002;
+
+void require_rotation(const Mat3& matrix, const YamlNode& node) {
+  const auto& rows = matrix.rows;
+  for (int i = 0; i < 3; ++i) {
+    if (std::abs(dot(rows[i], rows[i]) - 1) <= kTypedTolerance) continue;
+    node.fail(
+        std::format("this matrix is not a rotation: row {} has length {:.4g}, and must have length 1 "
+                    "to three decimals",
+                    i + 1, norm(rows[i])));
+  }
+  for (const auto& [i, j] : {std::pair{0, 1}, {0, 2}, {1, 2}}) {
+    if (std::abs(dot(rows[i], rows[j])) <= kTypedTolerance) continue;
+    node.fail(
+        std::format("this matrix is not a rotation: rows {} and {} must be at right angles, but their "
+                    "dot product is {:.4g}",
+                    i + 1, j + 1, dot(rows[i], rows[j])));
+  }
+  if (dot(cross(rows[0], rows[1]), rows[2]) > 0) return;
+  node.fail(
+      "this matrix is a mirror, not a rotation: its determinant is -1. The rows are the camera's right, down "
+      "and ahead in a right-handed world; one may have the wrong sign");
+}
+
+// The Newton-Schulz iteration, which squares the error each time.
+Mat3 nearest_rotation(Mat3 matrix) {
+  for (int step = 0; step < 8; ++step) {
+    const Mat3 cubed = matrix * matrix.transposed() * matrix;
+    double error = 0;
+    for (int i = 0; i < 3; ++i) error = std::max(error, norm(cubed.rows[i] - matrix.rows[i]));
+    if (error < 1e-13) break;
+    for (int i = 0; i < 3; ++i) matrix.rows[i] = matrix.rows[i] * 1.5 - cubed.rows[i] * 0.5;
+  }
+  return matrix;
+}
+
+std::optional<std::string> in_utc(std::string text) {
+  constexpr std::size_t kDateLength = 10;
+  if (text.size() <= kDateLength || text[4] != '-') return std::nullopt;
+  if (text[kDateLength] == ' ' || text[kDateLength] == 't') text[kDateLength] = 'T';
+  std::tm time{};
+  const char* after = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
+  if (after == nullptr) return std::nullopt;
+  std::string zone = after;
+  const std::string fraction =
+      zone.starts_with('.') ? zone.substr(0, zone.find_first_not_of("0123456789", 1)) : "";
+  zone.erase(0, fraction.size());
+  std::tm offset{};
+  after = zone.empty() ? "" : strptime(zone.c_str(), "%z", &offset);
+  if (after == nullptr || *after != 0 || fraction == ".") return std::nullopt;
+
+  const int day = time.tm_mday;
+  const std::time_t seconds = timegm(&time) - offset.tm_gmtoff;
+  if (time.tm_mday != day) return std::nullopt;  // timegm has turned 30 February into March
+  gmtime_r(&seconds, &time);
+  return std::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", time.tm_year + 1900, time.tm_mon + 1,
+                     time.tm_mday, time.tm_hour, time.tm_min, time.tm_sec, fraction);
+}
+
+}  // namespace
+
+Mat3 read_rotation(const YamlNode& node) {
+  const auto is_row = [](const YamlNode& item) { return item.is_list(); };
+  if (!node.is_list() || node.items().size() != 3 || !std::ranges::all_of(node.items(), is_row)) {
+    node.fail_expecting("three rows of three numbers, as in [[1, 0, 0], [0, 1, 0], [0, 0, 1]]");
+  }
+  Mat3 matrix;
+  for (int i = 0; i < 3; ++i) {
+    const auto [x, y, z] = node.items()[i].reals<3>();
+    matrix.rows[i] = {x, y, z};
+  }
+  require_rotation(matrix, node);
+  return nearest_rotation(matrix);
+}
+
+std::string read_epoch(const YamlNode& node) {
+  const auto utc = in_utc(node.text());
+  if (!utc) node.fail_expecting("a date and time such as 2026-05-01T04:30:00Z");
+  return *utc;
+}
+
+}  // namespace voxwatch

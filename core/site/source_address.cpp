@@ -1,0 +1,57 @@
+#include "core/site/source_address.h"
+
+#include <algorithm>
+
+#include "core/files/words.h"
+
+namespace voxwatch {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_url(const std::string& source) {
+  const std::size_t end = lower_case(source).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+");
+  return end != std::string::npos && end > 1 && source.substr(end).starts_with("://");
+}
+
+bool is_path(const std::string& source) {
+  const bool built_in = source.starts_with("scenario:") && source.find_first_of("./") == std::string::npos;
+  return !source.empty() && !built_in && !is_live_source(source);
+}
+
+}  // namespace
+
+bool is_live_source(const std::string& source) {
+  return is_url(source) || source.starts_with("/dev/video") || source.starts_with("/dev/v4l/");
+}
+
+std::string shown_source(const std::string& source) {
+  if (!is_url(source)) return source;
+  std::string shown = source;
+  const std::size_t start = shown.find("://") + 3;
+  if (const std::size_t at = shown.rfind('@'); at != std::string::npos)
+    shown.replace(start, at - start, "***");
+  if (const std::size_t query = shown.find('?'); query != std::string::npos) shown.replace(query, -1, "?***");
+  return shown;
+}
+
+std::string resolved_source(const std::string& written, const fs::path& site_file) {
+  if (!is_path(written)) return written;
+  const fs::path path = site_file.parent_path() / written;
+  std::error_code ignored;
+  if (fs::exists(path, ignored)) return path;
+  // A site that was saved on Windows parts its folders by backslashes.
+  std::string slashed = written;
+  std::ranges::replace(slashed, '\\', '/');
+  return site_file.parent_path() / slashed;
+}
+
+std::string written_source(const std::string& resolved, const fs::path& site_file) {
+  if (!is_path(resolved)) return resolved;
+  // A source that is a link stays one; only the folders on the way are followed.
+  const fs::path source = fs::absolute(resolved);
+  return (fs::proximate(source.parent_path(), fs::absolute(site_file).parent_path()) / source.filename())
+      .lexically_normal();
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,97 @@
+#include <format>
+#include <span>
+
+#include "core/files/output_file.h"
+#include "core/files/scalars.h"
+#include "core/files/words.h"
+#include "core/settings/settings_text.h"
+#include "core/site/site_file.h"
+#include "core/site/source_address.h"
+
+namespace voxwatch {
+namespace {
+
+// Quoted unless every YAML reader would take it for the same plain word.
+std::string yaml(const std::string& text) {
+  const std::string lower = lower_case(text);
+  const bool plain =
+      !lower.empty() && lower[0] >= 'a' && lower[0] <= 'z' && lower != "null" &&
+      lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-./") == std::string::npos &&
+      !parse_boolean(lower);
+  if (plain) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    const auto code = static_cast<unsigned char>(letter);
+    quoted += code < ' ' ? std::format("\\x{:02x}", code) : std::string(1, letter);
+  }
+  return quoted + '"';
+}
+
+std::string yaml(std::span<const double> numbers) {
+  std::string list;
+  for (const double number : numbers) list += (list.empty() ? "" : ", ") + number_text(number);
+  return "[" + list + "]";
+}
+
+std::string yaml(Vec2 v) {
+  return yaml(std::array{v.x, v.y});
+}
+
+std::string yaml(Vec3 v) {
+  return yaml(std::array{v.x, v.y, v.z});
+}
+
+std::string yaml(const Polygon& outline) {
+  std::string list;
+  for (const Vec2 corner : outline) list += (list.empty() ? "" : ", ") + yaml(corner);
+  return "[" + list + "]";
+}
+
+std::string yaml(const CameraClock& clock) {
+  return std::format("{{offset: {}, rate: {}, readout: {}}}", number_text(clock.offset_s),
+                     number_text(clock.rate), number_text(clock.readout_s));
+}
+
+std::string camera_lines(const SiteCamera& camera, const std::filesystem::path& file) {
+  std::string lines = "  - name: " + yaml(camera.name) + "\n";
+  const auto add = [&](std::string_view key, const std::string& value) {
+    lines += std::format("    {}: {}\n", key, value);
+  };
+  const auto add_list = [&](std::string_view key, const auto& items) {
+    lines += std::format("    {}:\n", key);
+    for (const auto& item : items) lines += "      - " + yaml(item) + "\n";
+  };
+  if (!camera.source.empty()) add("source", yaml(written_source(camera.source, file)));
+  if (!camera.node.empty()) add("node", yaml(camera.node));
+  if (camera.fps) add("fps", number_text(*camera.fps));
+  if (camera.size) add("size", std::format("[{}, {}]", camera.size->width, camera.size->height));
+  if (camera.focal_px) add("focal", yaml(*camera.focal_px));
+  if (camera.centre_px) add("centre", yaml(*camera.centre_px));
+  if (camera.distortion != decltype(camera.distortion){}) add("distortion", yaml(camera.distortion));
+  if (camera.position) add("position", yaml(*camera.position));
+  if (camera.camera_from_world) add_list("rotation", camera.camera_from_world->rows);
+  if (camera.clock != CameraClock{}) add("clock", yaml(camera.clock));
+  if (!camera.masks.empty()) add_list("masks", camera.masks);
+  return lines;
+}
+
+}  // namespace
+
+void write_site(const Site& site, const std::filesystem::path& file) {
+  std::vector<std::filesystem::path> sources;
+  sources.reserve(site.cameras.size());
+  for (const SiteCamera& camera : site.cameras) sources.emplace_back(camera.source);
+  OutputFile output(file, sources);
+
+  std::string text = std::format("version: {}\n", kSiteVersion);
+  if (site.epoch) text += std::format("epoch: {}\n", *site.epoch);
+  if (site.volume)
+    text += std::format("volume:\n  min: {}\n  max: {}\n", yaml(site.volume->min), yaml(site.volume->max));
+  text += site.cameras.empty() ? "cameras: []\n" : "cameras:\n";
+  for (const SiteCamera& camera : site.cameras) text += camera_lines(camera, file);
+  output.write(text + settings_yaml(site.settings));
+  output.commit();
+}
+
+}  // namespace voxwatch
