@@ -1,0 +1,105 @@
+#include "core/capture/detections_source.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <numeric>
+
+#include "core/files/table_reader.h"
+#include "core/files/words.h"
+#include "core/site/site.h"
+
+namespace voxwatch {
+namespace {
+
+struct Detection {
+  double time_s = 0;
+  double y = 0;
+  double x = 0;
+
+  friend auto operator<=>(const Detection&, const Detection&) = default;
+};
+
+double read_time(TableReader& table, std::size_t column) {
+  const double time_s = table.real(column);
+  if (std::abs(time_s) <= kMaxTimeS) return time_s;
+  table.fail(column, in_quotes(table.text(column)) + " is too large for a time in seconds");
+}
+
+// A point well outside the picture means that the table was made from pictures of another size.
+double read_coordinate(TableReader& table, std::size_t column, int side_px, std::optional<PictureSize> size) {
+  constexpr double kMarginShare = 0.1;
+  const double value = table.real(column);
+  if (value >= -kMarginShare * side_px && value <= (1 + kMarginShare) * side_px) return value;
+  table.fail(column, std::format("{} lies far outside {}", in_quotes(table.text(column)),
+                                 size ? std::format("the camera's size of {} x {}", size->width, size->height)
+                                      : "any picture"));
+}
+
+std::vector<Detection> read_detections(const std::filesystem::path& file, std::optional<PictureSize> size) {
+  TableReader table(file, {"time", "x", "y"});
+  const std::size_t time = table.column("time");
+  const std::size_t x = table.column("x");
+  const std::size_t y = table.column("y");
+  const auto [width, height] = size.value_or(PictureSize{kMaxPictureSide, kMaxPictureSide});
+  std::vector<Detection> rows;
+  while (table.next_row()) {
+    if (table.is_blank(x) && table.is_blank(y)) continue;  // how many trackers write "not seen"
+    Detection& row = rows.emplace_back(read_time(table, time));
+    row.x = read_coordinate(table, x, width, size);
+    row.y = read_coordinate(table, y, height, size);
+  }
+  std::ranges::sort(rows);
+  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  return rows;
+}
+
+// Missing rows lengthen some gaps, so a short one is typical. Averaging those like it undoes rounded times.
+double estimated_fps(const std::vector<Detection>& rows) {
+  std::vector<double> gaps_s;
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    if (rows[i].time_s > rows[i - 1].time_s) gaps_s.push_back(rows[i].time_s - rows[i - 1].time_s);
+  }
+  if (gaps_s.empty()) return 0;
+  const auto quartile = gaps_s.begin() + std::ssize(gaps_s) / 4;
+  std::ranges::nth_element(gaps_s, quartile);
+  std::erase_if(gaps_s,
+                [typical_s = *quartile](double gap_s) { return std::abs(gap_s / typical_s - 1) > 0.45; });
+  const double fps = static_cast<double>(gaps_s.size()) / std::accumulate(gaps_s.begin(), gaps_s.end(), 0.0);
+  return std::isfinite(fps) ? fps : 0;
+}
+
+class DetectionsSource : public FrameSource {
+ public:
+  explicit DetectionsSource(std::vector<Detection> rows)
+      : rows_(std::move(rows)), info_{.kind = SourceKind::kDetections, .fps = estimated_fps(rows_)} {
+    if (rows_.empty()) return;
+    info_.first_time_s = rows_.front().time_s;
+    info_.last_time_s = rows_.back().time_s;
+  }
+
+  const SourceInfo& info() const override { return info_; }
+
+  std::optional<Frame> next(PicturePool* /*pool*/) override {
+    if (next_row_ == rows_.size() || interrupted()) return std::nullopt;
+    Frame frame{rows_[next_row_].time_s};
+    for (; next_row_ < rows_.size() && rows_[next_row_].time_s == frame.source_time_s; ++next_row_) {
+      frame.points.push_back({rows_[next_row_].x, rows_[next_row_].y});
+    }
+    return frame;
+  }
+
+ private:
+  std::vector<Detection> rows_;
+  SourceInfo info_;
+  std::size_t next_row_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_detections(const std::filesystem::path& file,
+                                             std::optional<PictureSize> size) {
+  return std::make_unique<DetectionsSource>(read_detections(file, size));
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,143 @@
+#include "core/capture/file_decoder.h"
+
+extern "C" {
+#include <libavutil/intreadwrite.h>
+}
+
+#include <algorithm>
+#include <format>
+#include <new>
+
+#include "core/files/input_error.h"
+#include "core/site/site.h"
+
+namespace voxwatch {
+namespace {
+
+// A damaged file can make a decoder fail without end.
+constexpr int kMostFailuresInARow = 1000;
+
+bool is_footage(const AVStream& stream) {
+  // FFmpeg also offers cover art as video, and draws text files as a terminal would.
+  return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 &&
+         stream.codecpar->codec_id != AV_CODEC_ID_ANSI;
+}
+
+}  // namespace
+
+FileDecoder::FileDecoder(const std::filesystem::path& file, Content content, int threads) {
+  ffmpeg::silence_log();
+  open_container(file, content);
+  open_codec(file, threads);
+}
+
+void FileDecoder::open_container(const std::filesystem::path& file, Content content) {
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);
+  av_dict_set(&options, "pattern_type", "none", 0);  // "%d" in a name means itself
+  AVFormatContext* input = nullptr;
+  int status = avformat_open_input(&input, ffmpeg::file_url(file).c_str(), nullptr, &options);
+  av_dict_free(&options);
+  input_.reset(input);
+  // Probing decodes pictures, which would double the work on a still.
+  if (status >= 0 && content == Content::kVideo) status = avformat_find_stream_info(input, nullptr);
+  if (status >= 0) return;
+  if (status != AVERROR_INVALIDDATA && status != AVERROR_EOF) {
+    throw InputError(Place{file}, "cannot be read: " + ffmpeg::error_text(status));
+  }
+  throw InputError(Place{file}, content == Content::kStill
+                                    ? "is not an image, or is damaged"
+                                    : "is not a video, or was cut short before its index was written");
+}
+
+void FileDecoder::open_codec(const std::filesystem::path& file, int threads) {
+  const int index = av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  if (index < 0 || !is_footage(*input_->streams[index])) throw InputError(Place{file}, "holds no video");
+  stream_ = input_->streams[index];
+  const AVCodec* decoder = avcodec_find_decoder(stream_->codecpar->codec_id);
+  int status = AVERROR_DECODER_NOT_FOUND;
+  if (decoder != nullptr) {
+    codec_ = ffmpeg::new_codec(decoder);
+    status = avcodec_parameters_to_context(codec_.get(), stream_->codecpar);
+    codec_->pkt_timebase = stream_->time_base;
+    codec_->thread_count = std::max(threads, 1);
+    codec_->max_pixels = std::int64_t{kMaxPictureSide} * kMaxPictureSide;
+    codec_->flags |= AV_CODEC_FLAG_UNALIGNED;  // else a left crop is rounded, and every pixel shifts
+  }
+  if (status >= 0) status = avcodec_open2(codec_.get(), decoder, nullptr);
+  if (status >= 0) return;
+  throw InputError(Place{file},
+                   std::format("its {} pictures cannot be decoded: {}",
+                               avcodec_get_name(stream_->codecpar->codec_id), ffmpeg::error_text(status)));
+}
+
+const AVFrame* FileDecoder::next() {
+  for (int failures = 0; failures < kMostFailuresInARow;) {
+    const int status = avcodec_receive_frame(codec_.get(), frame_.get());
+    if (status >= 0) {
+      if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) ++damaged_frames_;
+      crop_as_container_asks();
+      return frame_.get();
+    }
+    if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
+    if (status == AVERROR_EOF || (status == AVERROR(EAGAIN) && draining_)) return nullptr;
+    if (status == AVERROR(EAGAIN)) {
+      feed_codec();
+      failures = 0;
+    } else {
+      ++damaged_frames_;
+      ++failures;
+    }
+  }
+  read_failed_ = true;
+  return nullptr;
+}
+
+// Sends the stream's next packet, or else the signal to give up the frames that are held back.
+void FileDecoder::feed_codec() {
+  for (int failures = 0; failures < kMostFailuresInARow;) {
+    av_packet_unref(packet_.get());
+    const int status = av_read_frame(input_.get(), packet_.get());
+    if (status == AVERROR_EOF) break;
+    read_failed_ = status < 0;
+    if (read_failed_) {
+      ++failures;
+      continue;
+    }
+    if (const std::int64_t stamp = std::max(packet_->pts, packet_->dts); stamp != AV_NOPTS_VALUE) {
+      const double end = static_cast<double>(stamp) + static_cast<double>(packet_->duration);
+      furthest_packet_s_ =
+          std::max(furthest_packet_s_, end * av_q2d(input_->streams[packet_->stream_index]->time_base));
+    }
+    last_packet_broken_ = (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
+    if (packet_->stream_index != stream_->index || packet_->size == 0) continue;
+    if (avcodec_send_packet(codec_.get(), packet_.get()) < 0) ++damaged_frames_;
+    return;
+  }
+  draining_ = true;
+  avcodec_send_packet(codec_.get(), nullptr);
+}
+
+void FileDecoder::crop_as_container_asks() {
+  const AVPacketSideData* crop = av_packet_side_data_get(
+      stream_->codecpar->coded_side_data, stream_->codecpar->nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
+  if (crop == nullptr || crop->size < 16) return;
+  frame_->crop_top = AV_RL32(crop->data);
+  frame_->crop_bottom = AV_RL32(crop->data + 4);
+  frame_->crop_left = AV_RL32(crop->data + 8);
+  frame_->crop_right = AV_RL32(crop->data + 12);
+  av_frame_apply_cropping(frame_.get(), AV_FRAME_CROP_UNALIGNED);  // refuses a crop that leaves nothing
+}
+
+bool FileDecoder::ended_early() const {
+  if (read_failed_ || last_packet_broken_) return true;
+  if (input_->duration == AV_NOPTS_VALUE ||
+      input_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) {
+    return false;
+  }
+  // Some containers do not say how long their last frame lasts.
+  const double slack_s = 0.1 + (stream_->avg_frame_rate.num > 0 ? 2 / av_q2d(stream_->avg_frame_rate) : 0);
+  return furthest_packet_s_ + slack_s < static_cast<double>(input_->duration) / AV_TIME_BASE;
+}
+
+}  // namespace voxwatch

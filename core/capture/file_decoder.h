@@ -1,0 +1,46 @@
+// Decodes the pictures of one local file with FFmpeg, reading on past damage. It never opens a network
+// address, even one that a playlist names. Include it from source files only. One thread at a time.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "core/capture/ffmpeg_handles.h"
+
+namespace voxwatch {
+
+class FileDecoder {
+ public:
+  enum class Content : std::uint8_t { kVideo, kStill };
+
+  // Throws InputError where the file holds no pictures that can be decoded.
+  FileDecoder(const std::filesystem::path& file, Content content, int threads);
+
+  // In the order shown, and valid until the next call. Null at the end.
+  const AVFrame* next();
+
+  const AVFormatContext& container() const { return *input_; }
+  const AVStream& stream() const { return *stream_; }
+  int damaged_frames() const { return damaged_frames_; }
+  // Once next() has reached the end: whether the file promised more than it held.
+  bool ended_early() const;
+
+ private:
+  void open_container(const std::filesystem::path& file, Content content);
+  void open_codec(const std::filesystem::path& file, int threads);
+  void feed_codec();
+  void crop_as_container_asks();
+
+  ffmpeg::InputHandle input_;
+  const AVStream* stream_ = nullptr;
+  ffmpeg::CodecHandle codec_;
+  ffmpeg::PacketHandle packet_ = ffmpeg::new_packet();
+  ffmpeg::FrameHandle frame_ = ffmpeg::new_frame();
+  int damaged_frames_ = 0;
+  double furthest_packet_s_ = 0;
+  bool read_failed_ = false;
+  bool last_packet_broken_ = false;
+  bool draining_ = false;
+};
+
+}  // namespace voxwatch

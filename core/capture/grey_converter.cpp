@@ -1,0 +1,99 @@
+#include "core/capture/grey_converter.h"
+
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
+
+#include <format>
+#include <new>
+
+#include "core/files/input_error.h"
+
+namespace voxwatch {
+namespace {
+
+const AVPixFmtDescriptor& layout_of(const AVFrame& frame) {
+  return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+}
+
+AVPixelFormat grey_layout(const AVFrame& frame) {
+  const AVPixFmtDescriptor& layout = layout_of(frame);
+  // A Bayer pattern's depth is shared out among its colours.
+  const bool bayer = (layout.flags & AV_PIX_FMT_FLAG_BAYER) != 0;
+  const int bits = bayer ? av_get_bits_per_pixel(&layout) : layout.comp[0].depth;
+  if (bits <= 8) return AV_PIX_FMT_GRAY8;
+  if (bits == 9) return AV_PIX_FMT_GRAY9;
+  if (bits == 10) return AV_PIX_FMT_GRAY10;
+  if (bits == 12) return AV_PIX_FMT_GRAY12;
+  return bits == 14 ? AV_PIX_FMT_GRAY14 : AV_PIX_FMT_GRAY16;
+}
+
+bool has_plain_luma(const AVFrame& frame) {
+  constexpr std::uint64_t kHarmless = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_BE;
+  const AVPixFmtDescriptor& layout = layout_of(frame);
+  const AVPixFmtDescriptor& grey = *av_pix_fmt_desc_get(grey_layout(frame));
+  const AVComponentDescriptor& luma = layout.comp[0];
+  return (layout.flags & ~kHarmless) == 0 && ((layout.flags ^ grey.flags) & AV_PIX_FMT_FLAG_BE) == 0 &&
+         luma.plane == 0 && luma.shift == 0 && luma.step == grey.comp[0].step &&
+         luma.depth == grey.comp[0].depth;
+}
+
+}  // namespace
+
+Orientation orientation_of(const AVFrame& frame, const std::filesystem::path& file) {
+  // The decoder puts a container's tag on each frame too.
+  const AVFrameSideData* tag = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+  if (tag == nullptr || tag->size < 9 * sizeof(std::int32_t)) return {};
+  const auto orientation =
+      orientation_of(std::span<const std::int32_t, 9>(reinterpret_cast<const std::int32_t*>(tag->data), 9));
+  if (orientation) return *orientation;
+  throw InputError(Place{file}, "its rotation tag is not a multiple of 90 degrees; remove the tag");
+}
+
+PictureFormat grey_format(const AVFrame& frame, Orientation orientation) {
+  return {orientation.shown_size({frame.width, frame.height}),
+          av_pix_fmt_desc_get(grey_layout(frame))->comp[0].depth};
+}
+
+std::string format_text(PictureFormat format) {
+  return std::format("{} x {}, {}-bit", format.size.width, format.size.height, format.bits);
+}
+
+void GreyConverter::convert(const AVFrame& frame, Orientation orientation, const Picture& picture) {
+  const AVFrame& grey = has_plain_luma(frame) ? frame : through_swscale(frame);
+  copy_oriented(grey.data[0], grey.linesize[0], orientation, picture);
+}
+
+const AVFrame& GreyConverter::through_swscale(const AVFrame& frame) {
+  if (frame.format != scaler_layout_ || frame.width != grey_->width || frame.height != grey_->height) {
+    prepare_swscale(frame);
+  }
+  const int rows =
+      sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, grey_->data, grey_->linesize);
+  if (rows < 0) throw std::runtime_error("turning a picture grey: " + ffmpeg::error_text(rows));
+  return *grey_;
+}
+
+void GreyConverter::prepare_swscale(const AVFrame& frame) {
+  scaler_layout_ = AV_PIX_FMT_NONE;
+  scaler_.reset(sws_getContext(frame.width, frame.height, static_cast<AVPixelFormat>(frame.format),
+                               frame.width, frame.height, grey_layout(frame),
+                               SWS_POINT | SWS_ACCURATE_RND | SWS_BITEXACT, nullptr, nullptr, nullptr));
+  if (!scaler_) {
+    throw InputError(std::format("pictures laid out as {} cannot be turned grey", layout_of(frame).name));
+  }
+  // Calling both sides full-range leaves packed luma as it is, as a plane of it would be.
+  constexpr int kFullRange = 1;
+  constexpr int kUnity = 1 << 16;
+  const int* weights = sws_getCoefficients(SWS_CS_ITU601);
+  sws_setColorspaceDetails(scaler_.get(), weights, kFullRange, weights, kFullRange, 0, kUnity, kUnity);
+
+  av_frame_unref(grey_.get());
+  grey_->format = grey_layout(frame);
+  grey_->width = frame.width;
+  grey_->height = frame.height;
+  if (av_frame_get_buffer(grey_.get(), 0) < 0) throw std::bad_alloc();
+  scaler_layout_ = frame.format;
+}
+
+}  // namespace voxwatch

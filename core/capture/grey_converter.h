@@ -1,0 +1,37 @@
+// Turns decoded frames into grey pictures, upright. A plane of luma is copied as it is, with no change of
+// range; only other layouts pass through swscale. Include it from source files only. One thread at a time.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/capture/ffmpeg_handles.h"
+#include "core/capture/orientation.h"
+#include "core/capture/picture_pool.h"
+
+namespace voxwatch {
+
+// From the frame's rotation tag. Throws InputError, naming `file`, where that is no right angle.
+Orientation orientation_of(const AVFrame& frame, const std::filesystem::path& file);
+
+PictureFormat grey_format(const AVFrame& frame, Orientation orientation);
+
+// "1280 x 720, 8-bit"
+std::string format_text(PictureFormat format);
+
+class GreyConverter {
+ public:
+  // `picture` has the frame's grey_format().
+  void convert(const AVFrame& frame, Orientation orientation, const Picture& picture);
+
+ private:
+  const AVFrame& through_swscale(const AVFrame& frame);
+  void prepare_swscale(const AVFrame& frame);
+
+  ffmpeg::ScalerHandle scaler_;
+  int scaler_layout_ = AV_PIX_FMT_NONE;
+  ffmpeg::FrameHandle grey_ =
+      ffmpeg::new_frame();  // swscale may write past a row's end; a picture has no room
+};
+
+}  // namespace voxwatch

@@ -1,0 +1,22 @@
+// Decides which files of a folder are its frames, and in what order. It opens none of them. Any thread.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace voxwatch {
+
+struct ImageSequence {
+  std::vector<std::filesystem::path> files;  // in natural order: 2 before 10
+  std::vector<std::string> doubts;           // images passed over, and gaps in the numbering
+};
+
+// By its extension: PNG, TIFF, JPEG, PGM, PPM or BMP.
+bool is_image_name(const std::filesystem::path& file);
+
+// Takes the folder's commonest kind of image; where most names hold a number, only those that do.
+// Throws InputError where the folder cannot be read, or holds no image.
+ImageSequence list_images(const std::filesystem::path& folder);
+
+}  // namespace voxwatch

@@ -1,0 +1,94 @@
+#include "core/capture/image_source.h"
+
+#include <format>
+
+#include "core/capture/file_decoder.h"
+#include "core/capture/grey_converter.h"
+#include "core/capture/image_sequence.h"
+#include "core/files/input_error.h"
+
+namespace voxwatch {
+namespace {
+
+namespace fs = std::filesystem;
+
+// One image, decoded. Throws InputError.
+struct Still {
+  Still(const fs::path& path, std::size_t position)
+      : index(position), decoder(path, FileDecoder::Content::kStill, 1), frame(decoder.next()) {
+    if (frame == nullptr) throw InputError(Place{path}, "is not an image, or is damaged");
+    orientation = orientation_of(*frame, path);
+    format = grey_format(*frame, orientation);
+  }
+
+  std::size_t index;
+  FileDecoder decoder;
+  const AVFrame* frame;
+  Orientation orientation;
+  PictureFormat format;
+};
+
+class ImageSource : public FrameSource {
+ public:
+  ImageSource(const fs::path& folder, ImageSequence sequence, double fps)
+      : folder_(folder), files_(std::move(sequence.files)) {
+    for (const std::string& doubt : sequence.doubts) notice(std::format("{}: {}", folder.string(), doubt));
+    first_ = decode_next();
+    if (!first_) {
+      throw InputError(Place{folder}, std::format("none of its {} images can be decoded", files_.size()));
+    }
+    first_name_ = files_[first_->index].filename();
+    info_ = {SourceKind::kImages, first_->format, fps, static_cast<double>(first_->index) / fps,
+             static_cast<double>(files_.size() - 1) / fps};
+  }
+
+  const SourceInfo& info() const override { return info_; }
+
+  std::optional<Frame> next(PicturePool* pool) override {
+    const std::unique_ptr<Still> still = first_ ? std::move(first_) : decode_next();
+    if (!still || interrupted()) return std::nullopt;
+    if (still->format != info_.format) {
+      throw InputError(Place{files_[still->index]},
+                       std::format("is {}, but {} is {}; a folder's images must be alike",
+                                   format_text(still->format), first_name_, format_text(*info_.format)));
+    }
+    Frame frame{static_cast<double>(still->index) / info_.fps, pool->take()};
+    converter_.convert(*still->frame, still->orientation, frame.picture);
+    return frame;
+  }
+
+ private:
+  std::unique_ptr<Still> decode_next() {
+    while (next_index_ < files_.size() && !interrupted()) {
+      const std::size_t index = next_index_++;
+      try {
+        return std::make_unique<Still>(files_[index], index);
+      } catch (const InputError& error) {
+        if (left_out_++ == 0) notice(std::format("{}; it is left out", error.what()));
+      }
+    }
+    if (const std::size_t count = std::exchange(left_out_, 0); count > 1) {
+      notice(std::format("{}: {} images were left out", folder_.string(), count));
+    }
+    return nullptr;
+  }
+
+  fs::path folder_;
+  std::vector<fs::path> files_;
+  std::size_t next_index_ = 0;
+  std::size_t left_out_ = 0;
+  std::unique_ptr<Still> first_;  // decoded early, to learn the format
+  std::string first_name_;
+  GreyConverter converter_;
+  SourceInfo info_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_images(const fs::path& folder, std::optional<double> fps) {
+  ImageSequence sequence = list_images(folder);
+  if (!fps) throw InputError(Place{folder}, "images have no timestamps; give their frame rate as 'fps'");
+  return std::make_unique<ImageSource>(folder, std::move(sequence), *fps);
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,16 @@
+// A folder of images as a source: the nth, counted from 0, is at n / fps. An image that cannot be decoded
+// gives a notice and keeps its place in time; one of another size or depth is an error.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "core/capture/frame_source.h"
+
+namespace voxwatch {
+
+// Throws InputError, also where there is no `fps`.
+std::unique_ptr<FrameSource> open_images(const std::filesystem::path& folder, std::optional<double> fps);
+
+}  // namespace voxwatch

@@ -1,0 +1,152 @@
+#include "core/capture/video_source.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <string_view>
+
+#include "core/capture/file_decoder.h"
+#include "core/capture/grey_converter.h"
+#include "core/files/input_error.h"
+
+namespace voxwatch {
+namespace {
+
+// For a raw stream, FFmpeg makes timestamps up, at 25 frames a second if it knows no better.
+bool has_timestamps(const AVFormatContext& container, const AVFrame& first) {
+  return (container.iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
+         !std::string_view(container.iformat->name).ends_with("_pipe") &&
+         first.best_effort_timestamp != AV_NOPTS_VALUE;
+}
+
+double nominal_fps(const AVStream& stream) {
+  for (const AVRational rate : {stream.avg_frame_rate, stream.r_frame_rate}) {
+    if (rate.num > 0 && rate.den > 0) return av_q2d(rate);
+  }
+  return 0;
+}
+
+std::optional<double> stated_duration_s(const AVFormatContext& container, const AVStream& stream) {
+  if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
+  if (container.duration <= 0) return std::nullopt;
+  // Matroska's duration counts from time 0, not from the first frame.
+  const bool from_zero = std::string_view(container.iformat->name).starts_with("matroska");
+  const std::int64_t start = from_zero ? std::max<std::int64_t>(container.start_time, 0) : 0;
+  return static_cast<double>(container.duration - start) / AV_TIME_BASE;
+}
+
+class VideoSource : public FrameSource {
+ public:
+  VideoSource(const std::filesystem::path& file, std::optional<double> fps, int decoder_threads)
+      : file_(file), decoder_(file, FileDecoder::Content::kVideo, decoder_threads), first_(decoder_.next()) {
+    if (first_ == nullptr) throw InputError(Place{file}, "holds no picture that can be decoded");
+    orientation_ = orientation_of(*first_, file);
+    info_.format = grey_format(*first_, orientation_);
+    if (has_timestamps(decoder_.container(), *first_)) {
+      take_times_from_file(fps);
+    } else if (fps) {
+      info_.fps = *fps;
+    } else {
+      throw InputError(Place{file}, "is a raw stream with no timestamps; give its frame rate as 'fps'");
+    }
+  }
+
+  const SourceInfo& info() const override { return info_; }
+
+  std::optional<Frame> next(PicturePool* pool) override {
+    while (!interrupted() && !ended_) {
+      const AVFrame* decoded = first_ != nullptr ? std::exchange(first_, nullptr) : decoder_.next();
+      report_first_damage();
+      if (decoded == nullptr) {
+        finish();
+      } else if (const double time_s = time_of(*decoded); last_time_s_ && time_s <= *last_time_s_) {
+        leave_out(time_s);
+      } else {
+        return deliver(*decoded, time_s, *pool);
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  void take_times_from_file(std::optional<double> stated_fps) {
+    first_stamp_ = first_->best_effort_timestamp;
+    info_.fps = nominal_fps(decoder_.stream());
+    if (const auto duration_s = stated_duration_s(decoder_.container(), decoder_.stream())) {
+      info_.last_time_s = std::max(0.0, *duration_s - period_s());
+    }
+    if (stated_fps && std::abs(*stated_fps - info_.fps) > 0.01 * *stated_fps) {
+      tell(
+          std::format("has timestamps, at {:.4g} frames/s, so 'fps: {}' is not used; to change its pace, set "
+                      "the clock's rate",
+                      info_.fps, *stated_fps));
+    }
+  }
+
+  double period_s() const { return info_.fps > 0 ? 1 / info_.fps : 0; }
+
+  double time_of(const AVFrame& decoded) {
+    if (!first_stamp_) return static_cast<double>(frames_counted_++) / info_.fps;
+    // In some containers the last few frames have no stamp.
+    if (decoded.best_effort_timestamp == AV_NOPTS_VALUE) return last_time_s_.value_or(0) + period_s();
+    const AVRational tick = decoder_.stream().time_base;
+    return static_cast<double>(av_sat_sub64(decoded.best_effort_timestamp, *first_stamp_)) * tick.num /
+           tick.den;
+  }
+
+  Frame deliver(const AVFrame& decoded, double time_s, PicturePool& pool) {
+    if (const PictureFormat format = grey_format(decoded, orientation_); format != info_.format) {
+      throw InputError(Place{file_},
+                       std::format("at {:.3f} s its pictures change from {} to {}; cut the file there",
+                                   time_s, format_text(*info_.format), format_text(format)));
+    }
+    last_time_s_ = time_s;
+    Frame frame{time_s, pool.take()};
+    converter_.convert(decoded, orientation_, frame.picture);
+    return frame;
+  }
+
+  void leave_out(double time_s) {
+    if (frames_left_out_++ > 0) return;
+    tell(
+        std::format("after {:.3f} s comes a frame stamped {:.3f} s; frames that do not move on in time are "
+                    "left out",
+                    *last_time_s_, time_s));
+  }
+
+  void report_first_damage() {
+    if (decoder_.damaged_frames() == 0 || std::exchange(damage_reported_, true)) return;
+    tell(std::format("is damaged near {:.2f} s; reading on", last_time_s_.value_or(0)));
+  }
+
+  void finish() {
+    ended_ = true;
+    if (decoder_.damaged_frames() > 1) tell(std::format("{} frames were damaged", decoder_.damaged_frames()));
+    if (frames_left_out_ > 1) tell(std::format("{} frames were left out", frames_left_out_));
+    if (decoder_.ended_early()) tell(std::format("is cut short after {:.2f} s", last_time_s_.value_or(0)));
+  }
+
+  void tell(const std::string& text) { notice(std::format("{}: {}", file_.string(), text)); }
+
+  std::filesystem::path file_;
+  FileDecoder decoder_;
+  const AVFrame* first_;  // decoded early, to learn the format; null once it has been delivered
+  GreyConverter converter_;
+  Orientation orientation_;
+  SourceInfo info_;
+  std::optional<std::int64_t> first_stamp_;  // none where frames are counted instead
+  std::int64_t frames_counted_ = 0;
+  std::optional<double> last_time_s_;
+  std::int64_t frames_left_out_ = 0;
+  bool damage_reported_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_video(const std::filesystem::path& file, std::optional<double> fps,
+                                        int decoder_threads) {
+  return std::make_unique<VideoSource>(file, fps, decoder_threads);
+}
+
+}  // namespace voxwatch
