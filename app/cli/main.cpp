@@ -4,5 +4,7 @@ int main(int argc, char** argv) {
   using namespace voxwatch::cli;
   return run_command_line(argc, argv, [](CommandLine& line) {
     add_console(line);
+    add_check(line);
+    add_settings(line);
   });
 }

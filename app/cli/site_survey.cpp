@@ -1,0 +1,138 @@
+#include "app/cli/site_survey.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <numbers>
+
+#include "core/capture/file_source.h"
+#include "core/files/words.h"
+#include "core/settings/settings_text.h"
+#include "core/site/coverage.h"
+#include "core/site/source_address.h"
+
+namespace voxwatch::cli {
+namespace {
+
+std::string kind_name(SourceKind kind) {
+  if (kind == SourceKind::kVideo) return "video";
+  if (kind == SourceKind::kImages) return "images";
+  return kind == SourceKind::kDetections ? "detections" : "simulation";
+}
+
+// From edge to edge through the lens's centre, or as far as the lens model holds.
+Vec2 field_of_view_deg(const Intrinsics& intrinsics) {
+  const Camera camera(intrinsics, {});
+  const auto off_axis_deg = [&](Vec2 pixel) {
+    const auto ray = camera.ray(pixel);
+    return (ray ? std::acos(ray->z) : std::atan(camera.lens().max_radius)) * 180 / std::numbers::pi;
+  };
+  const auto [x, y] = intrinsics.centre_px;
+  const auto [width, height] = intrinsics.size;
+  // The centre of a cropped picture may lie outside it, with both edges on one side.
+  const auto along_x = [&](double edge) { return std::copysign(off_axis_deg({edge, y}), edge - x); };
+  const auto along_y = [&](double edge) { return std::copysign(off_axis_deg({x, edge}), edge - y); };
+  return {along_x(width - 0.5) - along_x(-0.5), along_y(height - 0.5) - along_y(-0.5)};
+}
+
+void warn(SiteSurvey& survey, const SiteCamera& camera, const std::string& text) {
+  survey.warnings.push_back(
+      std::format("{}: camera {} {}", camera.place.text(), in_quotes(camera.name), text));
+}
+
+void open_and_describe(CameraSurvey& entry, SiteSurvey& survey) {
+  const auto source = open_file_source(entry.camera);
+  const SourceInfo& info = source->info();
+  entry.source_kind = kind_name(info.kind);
+  if (info.format) {
+    entry.size = info.format->size;
+    entry.bits = info.format->bits;
+  }
+  if (info.fps > 0) entry.fps = info.fps;
+  if (info.last_time_s) {
+    const CameraClock& clock = entry.camera.clock;
+    entry.span = {clock.site_time_s(info.first_time_s, 0), clock.site_time_s(*info.last_time_s, 0)};
+  } else if (info.kind == SourceKind::kDetections) {
+    warn(survey, entry.camera, "has no detection in its table");
+  }
+  for (std::string& notice : source->take_notices()) survey.warnings.push_back(std::move(notice));
+}
+
+CameraSurvey survey_camera(const SiteCamera& camera, SiteSurvey& survey) {
+  CameraSurvey entry{.camera = camera, .size = camera.size};
+  if (camera.source.empty()) {
+    entry.source_kind = "none";
+  } else if (!camera.node.empty() || is_live_source(camera.source)) {
+    entry.source_kind = camera.node.empty() ? "live" : "node";
+    warn(survey, camera,
+         "was not opened, and cannot be tracked: this version reads only files on this machine");
+  } else {
+    open_and_describe(entry, survey);
+  }
+  if (entry.size && camera.focal_px) {
+    const Vec2 middle{(entry.size->width - 1) / 2.0, (entry.size->height - 1) / 2.0};
+    entry.field_of_view_deg = field_of_view_deg(
+        {*entry.size, *camera.focal_px, camera.centre_px.value_or(middle), camera.distortion});
+  }
+  return entry;
+}
+
+bool is_calibrated(const CameraSurvey& entry) {
+  return entry.camera.missing_keys().empty();
+}
+
+bool is_trackable(const CameraSurvey& entry) {
+  const std::string& kind = entry.source_kind;
+  return is_calibrated(entry) && kind != "none" && kind != "live" && kind != "node";
+}
+
+void warn_if_blind(const CameraSurvey& entry, SiteSurvey& survey) {
+  if (!survey.volume || !is_calibrated(entry) || sees_part_of(entry.camera.calibrated(), *survey.volume))
+    return;
+  warn(survey, entry.camera,
+       "sees none of the volume; check its position and rotation (camera from world, by rows)");
+}
+
+void warn_if_alone_in_time(const CameraSurvey& entry, SiteSurvey& survey) {
+  const auto may_overlap = [&](const CameraSurvey& other) {
+    if (&other == &entry) return false;
+    return !other.span ||
+           (other.span->first_s <= entry.span->last_s && entry.span->first_s <= other.span->last_s);
+  };
+  if (!entry.span || std::ranges::any_of(survey.cameras, may_overlap)) return;
+  warn(survey, entry.camera,
+       std::format("shares no time with another: it runs from {:.2f} to {:.2f} s of site time; check its "
+                   "clock's offset",
+                   entry.span->first_s, entry.span->last_s));
+}
+
+void warn_if_copied(const CameraSurvey& entry, SiteSurvey& survey) {
+  const SiteCamera& camera = entry.camera;
+  for (const CameraSurvey& earlier : survey.cameras) {
+    if (&earlier == &entry) return;
+    const bool same_source = !camera.source.empty() && entry.source_kind != "simulation" &&
+                             camera.source == earlier.camera.source && camera.node == earlier.camera.node;
+    if (!same_source) continue;
+    warn(survey, camera, "has the same source as " + in_quotes(earlier.camera.name));
+    return;
+  }
+}
+
+}  // namespace
+
+SiteSurvey survey_site(const Site& site, const SettingsRequest& request) {
+  SiteSurvey survey{.site = site,
+                    .changed_settings = changes_from_defaults(load_settings(request, site.settings))};
+  require_several_cameras(site);
+  for (const SiteCamera& camera : site.cameras) survey.cameras.push_back(survey_camera(camera, survey));
+  if (site.volume || std::ranges::all_of(survey.cameras, is_calibrated)) survey.volume = watched_volume(site);
+  survey.trackable = std::ranges::all_of(survey.cameras, is_trackable);
+  for (const CameraSurvey& entry : survey.cameras) {
+    warn_if_blind(entry, survey);
+    warn_if_alone_in_time(entry, survey);
+    warn_if_copied(entry, survey);
+  }
+  return survey;
+}
+
+}  // namespace voxwatch::cli

@@ -1,0 +1,78 @@
+#include <format>
+
+#include "app/cli/site_survey.h"
+#include "core/files/words.h"
+#include "core/site/source_address.h"
+
+namespace voxwatch::cli {
+namespace {
+
+std::string line(std::string_view label, const std::string& text) {
+  return std::format("  {:<10}{}\n", label, text);
+}
+
+std::string point_text(Vec3 p) {
+  return std::format("({:.2f}, {:.2f}, {:.2f})", p.x, p.y, p.z);
+}
+
+std::string source_text(const CameraSurvey& entry) {
+  const SiteCamera& camera = entry.camera;
+  if (camera.source.empty()) return "none yet";
+  return std::format("{} ({}{})", shown_source(camera.source), entry.source_kind,
+                     camera.node.empty() ? "" : " " + camera.node);
+}
+
+std::string camera_text(const CameraSurvey& entry) {
+  const SiteCamera& camera = entry.camera;
+  std::string text = std::format("\nCamera {}\n", camera.name) + line("source", source_text(entry));
+  if (entry.size) {
+    const std::string depth = entry.bits ? std::format(", {}-bit", *entry.bits) : "";
+    text += line("size", std::format("{} x {} px{}", entry.size->width, entry.size->height, depth));
+  }
+  if (entry.fps) text += line("rate", std::format("{:.5g} frames/s", *entry.fps));
+  if (entry.span) {
+    text +=
+        line("time", std::format("{:.3f} to {:.3f} s of site time", entry.span->first_s, entry.span->last_s));
+  }
+  if (const auto& view = entry.field_of_view_deg) {
+    text += line("view", std::format("{:.1f} x {:.1f} degrees", view->x, view->y));
+  }
+  if (camera.position) text += line("position", point_text(*camera.position) + " m");
+  if (camera.camera_from_world)
+    text += line("looks", "along " + point_text(camera.camera_from_world->rows[2]));
+  if (!camera.masks.empty()) text += line("masks", std::to_string(camera.masks.size()));
+  if (const auto missing = camera.missing_keys(); !missing.empty()) {
+    text += line("missing", listed(missing, "and") + ": not calibrated yet");
+  }
+  return text;
+}
+
+std::string volume_text(const SiteSurvey& survey) {
+  if (!survey.volume) return "\nVolume: not stated, and not known until every camera is calibrated\n";
+  return std::format("\nVolume, {}\n",
+                     survey.site.volume ? "as stated" : "derived from where the views overlap") +
+         line("min", point_text(survey.volume->min) + " m") +
+         line("max", point_text(survey.volume->max) + " m");
+}
+
+std::string settings_text(const SiteSurvey& survey) {
+  if (survey.changed_settings.empty()) return "\nSettings: the defaults\n";
+  std::string text = "\nSettings that differ from the defaults\n";
+  for (const Assignment& setting : survey.changed_settings) {
+    text += std::format("  {}: {}\n", setting.key, setting.value);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string survey_text(const SiteSurvey& survey) {
+  std::string text =
+      std::format("Site {}: {} cameras, {}\n", survey.site.file.string(), survey.cameras.size(),
+                  survey.trackable ? "ready to track" : "not ready to track");
+  if (survey.site.epoch) text += line("epoch", *survey.site.epoch);
+  for (const CameraSurvey& entry : survey.cameras) text += camera_text(entry);
+  return text + volume_text(survey) + settings_text(survey);
+}
+
+}  // namespace voxwatch::cli
