@@ -6,5 +6,7 @@ int main(int argc, char** argv) {
     add_console(line);
     add_check(line);
     add_settings(line);
+    add_simulate(line);
+    add_score(line);
   });
 }

@@ -1,1 +1,1 @@
-voxwatch_library(simulation . PUBLIC voxwatch_capture PRIVATE yaml-cpp::yaml-cpp TBB::tbb)
+voxwatch_library(simulation . PUBLIC voxwatch_capture voxwatch_scoring PRIVATE PkgConfig::FFmpeg TBB::tbb)

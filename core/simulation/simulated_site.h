@@ -15,7 +15,8 @@ bool is_scenario(const std::filesystem::path& source);
 // The scenario's rig as its user would know it, errors included. Each camera's source is the scenario.
 Site simulated_site(const std::filesystem::path& scenario);
 
-// Renders the camera of that name in the scenario that is its source. Throws InputError.
+// Renders the camera of that name in the scenario that is its source; with no name, its first camera.
+// Throws InputError.
 std::unique_ptr<FrameSource> open_simulated_source(const SiteCamera& camera);
 
 }  // namespace voxwatch

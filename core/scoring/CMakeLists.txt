@@ -1,0 +1,1 @@
+voxwatch_library(scoring . PUBLIC voxwatch_files voxwatch_geometry)

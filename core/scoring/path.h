@@ -1,0 +1,25 @@
+// Where one object was, or was thought to be, at a series of site times. Plain values, for any thread.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/common/vector.h"
+
+namespace voxwatch {
+
+inline constexpr double kSameInstant_s = 1e-4;  // tables round their times
+inline constexpr double kLongestGap_s = 0.3;
+
+struct PathPoint {
+  double time_s = 0;
+  Vec3 position;
+};
+
+// In order of time.
+using Path = std::vector<PathPoint>;
+
+// On the line between the two nearest points. Nothing outside the path, or in a gap over kLongestGap_s.
+std::optional<Vec3> position_on(const Path& path, double time_s);
+
+}  // namespace voxwatch

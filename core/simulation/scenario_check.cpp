@@ -1,0 +1,102 @@
+#include "core/simulation/scenario_check.h"
+
+#include <algorithm>
+#include <format>
+
+#include "core/files/words.h"
+#include "core/simulation/flight.h"
+#include "core/simulation/scenario_keys.h"
+
+namespace voxwatch {
+namespace {
+
+constexpr double kMostFlyingTime_s = 500'000;  // of all flyers together: 360 MB of paths
+constexpr double kEarliestStart_s = -3600;
+constexpr double kMostFrames = 1e9;
+constexpr double kSharpestSpot_px = 0.5;  // the light of a sharper one would depend on where it falls
+
+std::optional<ScenarioFlaw> flaw_in_flyers(const Flyers& flyers, double duration_s) {
+  const FlightLimits& limits = flyers.limits;
+  const Vec3 room = limits.region.size();
+  if (std::min({room.x, room.y, room.z}) < 0) return {{"flyers", "region", "min must not lie beyond max"}};
+  if (limits.min_speed_mps > limits.max_speed_mps)
+    return {{"flyers", "speed_mps", "the lower speed comes first"}};
+  const double needed_m = 2.5 * turning_radius_m(limits, limits.max_speed_mps);
+  if (std::min(room.x, room.y) < needed_m) {
+    return {{"flyers", "region",
+             std::format("{:.4g} x {:.4g} m leaves no room to turn at {} m/s, which needs {:.4g} m each way; "
+                         "widen it, lower speed_mps or raise max_turn_mps2",
+                         room.x, room.y, limits.max_speed_mps, needed_m)}};
+  }
+  if (flyers.count * duration_s > kMostFlyingTime_s) {
+    return {{"flyers", "count",
+             std::format("{} flyers for {} s is too much; the count times the duration may be {:.0f} at most",
+                         flyers.count, duration_s, kMostFlyingTime_s)}};
+  }
+  if (flyers.sigma_px > 0 && flyers.sigma_px < kSharpestSpot_px) {
+    return {{"flyers", "sigma_px",
+             std::format("expected {} or more, or 0 for a single pixel", kSharpestSpot_px)}};
+  }
+  return std::nullopt;
+}
+
+std::optional<ScenarioFlaw> flaw_in_camera(const SiteCamera& camera, double duration_s) {
+  const auto flaw = [&](const std::string& cause) {
+    return ScenarioFlaw{"", "site", std::format("camera {} {}", in_quotes(camera.name), cause)};
+  };
+  const PictureSize size = camera.calibrated().size();
+  if (std::min(size.width, size.height) < kLeastSimulatedSide ||
+      std::max(size.width, size.height) > kMaxPictureSide) {
+    return flaw(std::format("would be {} x {} pixels; each side must be from {} to {}", size.width,
+                            size.height, kLeastSimulatedSide, kMaxPictureSide));
+  }
+  if (camera.clock.offset_s < kEarliestStart_s || camera.clock.offset_s >= duration_s) {
+    return flaw(std::format("starts at site time {} s; it must start from {} s and before the end, at {} s",
+                            camera.clock.offset_s, kEarliestStart_s, duration_s));
+  }
+  const double frames =
+      (duration_s - camera.clock.offset_s) / camera.clock.rate * camera.fps.value_or(Ring{}.fps);
+  if (!(frames > 0 && frames <= kMostFrames)) {
+    return flaw(std::format("would take {:.3g} frames; the most is {:.0e}", frames, kMostFrames));
+  }
+  return std::nullopt;
+}
+
+std::string full_name(const std::string& section, const std::string& key) {
+  return "scenario." + (section.empty() ? key : section + "." + key);
+}
+
+// A value is in range if its own text would be read.
+void check_ranges(Scenario scenario) {
+  for (const ScenarioKey& key : scenario_keys(scenario)) {
+    if (key.text.empty()) continue;
+    try {
+      key.read(YamlNode::parse(full_name(key.section, key.name) + ": " + key.text, "").entries().front());
+    } catch (const InputError& error) {
+      throw InputError(scenario.place, error.what());
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<ScenarioFlaw> find_flaw(const Scenario& scenario) {
+  if (scenario.volume) {
+    const Vec3 size = scenario.volume->size();
+    if (std::min({size.x, size.y, size.z}) <= 0)
+      return {{"", "volume", "min must be below max on every axis"}};
+  }
+  for (const SiteCamera& camera : scenario.cameras) {
+    if (auto flaw = flaw_in_camera(camera, scenario.duration_s)) return flaw;
+  }
+  return flaw_in_flyers(scenario.flyers, scenario.duration_s);
+}
+
+void check_scenario(const Scenario& scenario) {
+  check_ranges(scenario);
+  if (const auto flaw = find_flaw(scenario)) {
+    throw InputError(scenario.place, full_name(flaw->section, flaw->key) + ": " + flaw->cause);
+  }
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,125 @@
+#include "core/simulation/scenario_keys.h"
+
+#include <format>
+#include <limits>
+#include <type_traits>
+
+namespace voxwatch {
+namespace {
+
+constexpr double kFarthest_m = 1e7;
+
+// One number stands alone; several make a list.
+template <class Number>
+ScenarioKey numbers(std::string section, std::string name, const std::vector<Number*>& values, double least,
+                    double most) {
+  std::string text;
+  for (const Number* value : values) text += std::format("{}{}", text.empty() ? "" : ", ", *value);
+  const auto read = [=](const YamlNode& node) {
+    const std::vector<YamlNode> items = values.size() == 1 ? std::vector{node} : node.items(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if constexpr (std::is_integral_v<Number>) {
+        *values[i] = items[i].whole(static_cast<int>(least), static_cast<int>(most));
+      } else {
+        *values[i] = items[i].real(least, most);
+      }
+    }
+  };
+  return {std::move(section), std::move(name), values.size() == 1 ? text : "[" + text + "]", read};
+}
+
+template <class Number>
+ScenarioKey number(std::string section, std::string name, Number& value, double least, double most) {
+  return numbers<Number>(std::move(section), std::move(name), {&value}, least, most);
+}
+
+ScenarioKey only_if(bool applies, ScenarioKey key) {
+  if (!applies) key.text.clear();
+  return key;
+}
+
+Vec3 read_point(const YamlNode& node) {
+  const auto [x, y, z] = node.reals<3>(-kFarthest_m, kFarthest_m);
+  return {x, y, z};
+}
+
+template <class BoxOrNothing>
+ScenarioKey box(std::string section, std::string name, BoxOrNothing& value) {
+  const auto point_text = [](Vec3 p) { return std::format("[{}, {}, {}]", p.x, p.y, p.z); };
+  const auto read = [&value](const YamlNode& node) {
+    node.allow_keys({"min", "max"});
+    value = Box{read_point(node.at("min")), read_point(node.at("max"))};
+  };
+  const std::optional<Box> present = value;
+  return {
+      std::move(section), std::move(name),
+      present ? std::format("{{min: {}, max: {}}}", point_text(present->min), point_text(present->max)) : "",
+      read};
+}
+
+ScenarioKey bits(std::vector<int>& depths) {
+  std::string text;
+  for (const int depth : depths) text += std::format("{}{}", text.empty() ? "" : ", ", depth);
+  const auto read = [&depths](const YamlNode& node) {
+    depths.clear();
+    for (const YamlNode& item : node.is_list() ? node.items() : std::vector{node}) {
+      depths.push_back(item.whole(8, 16));
+      if (depths.back() % 8 != 0) item.fail_expecting("8 or 16");
+    }
+    if (depths.empty()) node.fail_expecting("8, 16 or a list of them");
+  };
+  return {"picture", "bits", depths.size() == 1 ? text : "[" + text + "]", read};
+}
+
+ScenarioKey shade(Shade& value) {
+  static const std::vector<std::string> words{"mixed", "darker", "brighter"};
+  return {"flyers", "shade", words[static_cast<std::size_t>(value)],
+          [&value](const YamlNode& node) { value = static_cast<Shade>(node.choice(words)); }};
+}
+
+std::vector<ScenarioKey> ring_keys(Ring& ring) {
+  auto& [k1, k2, p1, p2, k3] = ring.distortion;
+  return {number("ring", "stations", ring.stations, 1, kMaxCameras / 2.0),
+          number("ring", "pair_spacing_m", ring.pair_spacing_m, 0, 1e4),
+          number("ring", "radius_m", ring.radius_m, 0.01, 1e5),
+          number("ring", "height_m", ring.height_m, -1e5, 1e5),
+          numbers<double>("ring", "aim", {&ring.aim.x, &ring.aim.y, &ring.aim.z}, -kFarthest_m, kFarthest_m),
+          numbers<int>("ring", "size", {&ring.size.width, &ring.size.height}, kLeastSimulatedSide,
+                       kMaxPictureSide),
+          number("ring", "field_of_view_deg", ring.field_of_view_deg, 1, 150),
+          numbers<double>("ring", "distortion", {&k1, &k2, &p1, &p2, &k3}, -10, 10),
+          number("ring", "fps", ring.fps, 0.1, 1000),
+          number("ring", "readout_s", ring.readout_s, 0, 1)};
+}
+
+}  // namespace
+
+std::vector<ScenarioKey> scenario_keys(Scenario& scenario) {
+  Flyers& flyers = scenario.flyers;
+  FlightLimits& limits = flyers.limits;
+  std::vector<ScenarioKey> keys{
+      number("", "seed", scenario.seed, 0, std::numeric_limits<int>::max()),
+      number("", "duration_s", scenario.duration_s, kShortestScenario_s, kLongestScenario_s),
+      box("", "volume", scenario.volume),
+      bits(scenario.picture.bits),
+      number("picture", "brightness", scenario.picture.brightness, 0, 255),
+      number("picture", "noise", scenario.picture.noise, 0, 100),
+      number("clouds", "contrast", scenario.clouds.contrast, 0, 255),
+      number("clouds", "speed_mps", scenario.clouds.speed_mps, 0, 1000),
+      number("flyers", "count", flyers.count, 0, kMaxFlyers),
+      box("flyers", "region", limits.region),
+      numbers<double>("flyers", "speed_mps", {&limits.min_speed_mps, &limits.max_speed_mps}, 0.001, 1000),
+      number("flyers", "max_turn_mps2", limits.max_turn_mps2, 0.001, 1000),
+      only_if(flyers.radius_m == 0, number("flyers", "sigma_px", flyers.sigma_px, 0, 50)),
+      only_if(flyers.radius_m != 0, number("flyers", "radius_m", flyers.radius_m, 0.001, 100)),
+      number("flyers", "contrast", flyers.contrast, 0, 255),
+      shade(flyers.shade),
+      number("errors", "aim_px", scenario.errors.aim_px, 0, 1000),
+      number("errors", "clock_spread_frames", scenario.errors.clock_spread_frames, 0, 1),
+      number("errors", "detection_px", scenario.errors.detection_px, 0, 100)};
+  for (ScenarioKey& key : ring_keys(scenario.ring))
+    keys.push_back(only_if(scenario.cameras.empty(), std::move(key)));
+  return keys;
+}
+
+}  // namespace voxwatch
