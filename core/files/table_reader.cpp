@@ -42,9 +42,16 @@ bool is_grouped(std::string_view digits, char separator) {
 
 std::optional<double> parse_with_mark(std::string_view cell, char mark) {
   const char separator = mark == ',' ? '.' : ',';
-  if (mark == '.' && cell.find(separator) == std::string_view::npos) return parse_real(cell);
+  if (const auto value = mark == '.' ? parse_real(cell) : std::nullopt) return value;
   std::string plain(cell);
-  if (std::erase(plain, separator) > 0 && !is_grouped(cell.substr(0, cell.find(mark)), separator)) return {};
+  // French and Nordic spreadsheets part thousands by no-break spaces.
+  for (const std::string_view space : {"\u00A0", "\u202F"}) {
+    for (std::size_t at = plain.find(space); at != std::string::npos; at = plain.find(space)) {
+      plain.replace(at, space.size(), 1, separator);
+    }
+  }
+  const bool grouped = is_grouped(std::string_view(plain).substr(0, plain.find(mark)), separator);
+  if (std::erase(plain, separator) > 0 && !grouped) return std::nullopt;
   std::ranges::replace(plain, mark, '.');
   return parse_real(plain);
 }
@@ -60,6 +67,13 @@ bool shows_decimal_comma(RowScanner rows) {
     if (!rows.next()) break;
   }
   return false;
+}
+
+// A spreadsheet's errors start with '#' too, and their rows must not vanish.
+bool is_comment(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> kErrors{"#N/A",  "#DIV/0!", "#NAME?", "#NULL!",
+                                                    "#NUM!", "#REF!",   "#VALUE!"};
+  return cell.starts_with('#') && std::ranges::count(kErrors, cell) == 0;
 }
 
 }  // namespace
@@ -134,7 +148,7 @@ bool TableReader::next_row() {
 bool TableReader::holds_data() const {
   const auto& cells = rows_.cells();
   if (std::ranges::all_of(cells, &std::string_view::empty)) return false;
-  if (cells.front().starts_with('#') && !cells.front().starts_with("#N/A")) return false;
+  if (is_comment(cells.front())) return false;
   return !std::ranges::equal(cells, names_, {}, lower_case);
 }
 

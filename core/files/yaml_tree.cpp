@@ -6,6 +6,7 @@
 
 #include <format>
 #include <map>
+#include <ranges>
 #include <sstream>
 #include <utility>
 
@@ -146,9 +147,28 @@ class TreeBuilder : public YAML::EventHandler {
   Tree root_;
 };
 
+// What comes along with text pasted from a page. It mostly parses, as something else, and is hard to see.
+void refuse_pasted_marks(std::string_view text, const std::string& origin) {
+  int number = 0;
+  for (const auto letters : std::views::split(text, '\n')) {
+    const std::string_view whole(letters.begin(), letters.end());
+    const std::string_view line = whole.substr(0, whole.find_first_of("#\"'"));
+    ++number;
+    if (line.starts_with("```")) throw InputError({origin, number, 1}, "a code fence is not YAML; remove it");
+    const std::size_t space = line.find("\u00A0");
+    if (space == std::string_view::npos) continue;
+    const std::string_view before = line.substr(0, space);
+    if (before.ends_with(':') || before.find_first_not_of(" -") == std::string_view::npos) {
+      throw InputError({origin, number, static_cast<int>(space + 1)},
+                       "this is a no-break space; type a plain space instead");
+    }
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const YamlTree> parse_yaml_tree(std::string_view text, const std::string& origin) {
+  refuse_pasted_marks(text, origin);
   std::istringstream stream{std::string(text)};
   TreeBuilder builder(origin);
   try {
