@@ -93,20 +93,32 @@ void pass_over_strays(ImageSequence& sequence) {
                                         count > 1 ? std::format(" and {} more are", count - 1) : " is"));
 }
 
-void note_gaps(ImageSequence& sequence) {
+void note_odd_numbering(ImageSequence& sequence) {
   const std::vector<fs::path>& files = sequence.files;
   std::size_t unit_steps = 0;
   std::size_t first_gap = 0;
+  std::size_t first_restart = 0;
   for (std::size_t i = 1; i < files.size(); ++i) {
     const std::int64_t step = last_number(files[i]).value_or(0) - last_number(files[i - 1]).value_or(0);
     if (step == 1) ++unit_steps;
     if (step > 1 && first_gap == 0) first_gap = i;
+    if (step < 0 && first_restart == 0) first_restart = i;
   }
   // Numbers that seldom step by one are times, not counts.
-  if (first_gap == 0 || 2 * unit_steps + 1 < files.size()) return;
-  sequence.doubts.push_back(std::format(
-      "the numbers jump from {} to {}; images are timed by their order, so any after a lost frame are early",
-      in_quotes(files[first_gap - 1].filename().string()), in_quotes(files[first_gap].filename().string())));
+  if (2 * unit_steps + 1 < files.size()) return;
+  const auto name = [&](std::size_t i) { return in_quotes(files[i].filename().string()); };
+  if (first_gap > 0) {
+    sequence.doubts.push_back(
+        std::format("the numbers jump from {} to {}; images are timed by their order, so any after a lost "
+                    "frame are early",
+                    name(first_gap - 1), name(first_gap)));
+  }
+  if (first_restart > 0) {
+    sequence.doubts.push_back(
+        std::format("the numbers start again at {}; all images are read as one series, so give each camera a "
+                    "folder of its own",
+                    name(first_restart)));
+  }
 }
 
 }  // namespace
@@ -120,7 +132,7 @@ ImageSequence list_images(const fs::path& folder) {
   if (sequence.files.empty())
     throw InputError(Place{folder}, "holds no PNG, TIFF, JPEG, PGM, PPM or BMP image");
   pass_over_strays(sequence);
-  note_gaps(sequence);
+  note_odd_numbering(sequence);
   return sequence;
 }
 

@@ -9,7 +9,7 @@ namespace voxwatch {
 
 struct ImageSequence {
   std::vector<std::filesystem::path> files;  // in natural order: 2 before 10
-  std::vector<std::string> doubts;           // images passed over, and gaps in the numbering
+  std::vector<std::string> doubts;           // images passed over, and gaps or restarts in the numbering
 };
 
 // By its extension: PNG, TIFF, JPEG, PGM, PPM or BMP.
