@@ -1,5 +1,4 @@
-// A square of cloudy sky that repeats without a seam. There is one, made on first use; any thread may read
-// it.
+// A square of cloudy sky that repeats without a seam. There is one, made on first use, for any thread.
 #pragma once
 
 #include <vector>

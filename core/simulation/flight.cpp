@@ -22,8 +22,7 @@ Vec3 left_of(Vec3 heading) {
 }
 
 // Wanders, and turns away from walls that it sees ahead. What keeps it inside for certain is an escape: it
-// takes no arc unless a whole circle from that arc's end fits the region, and else follows the last such
-// circle.
+// takes no arc unless a whole circle from that arc's end fits the region, and else follows the last one.
 class Pilot {
  public:
   Pilot(const Box& region, double radius_m, double arc_length_m, Dice dice)

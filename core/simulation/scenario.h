@@ -17,8 +17,7 @@ inline constexpr int kLeastSimulatedSide = 16;
 inline constexpr double kShortestScenario_s = 0.01;
 inline constexpr double kLongestScenario_s = 86'400;
 
-// Stations spaced evenly round the z axis, the first on +x. Each has a camera or a pair, all aimed at a
-// point.
+// Stations spaced evenly round the z axis, the first on +x. Each has a camera or a pair, aimed at a point.
 struct Ring {
   int stations = 4;
   double pair_spacing_m = 0;  // 0: one camera at each station

@@ -107,7 +107,9 @@ Scenario read_scenario(const fs::path& source) {
       version && parse_whole(version->text()) != kScenarioVersion) {
     version->fail_expecting(std::format("{}, the only version that this Voxwatch reads", kScenarioVersion));
   }
-  Scenario scenario{.place = {source}, .settings = read_assignments(document, {"version", "scenario"})};
+  Scenario scenario{.place = {source}};
+  // Not in the braces: where one initialiser throws, GCC 14 destroys the omitted members twice.
+  scenario.settings = read_assignments(document, {"version", "scenario"});
   read_keys(*root, scenario);
   if (const auto site = root->find("site")) {
     if (root->find("ring")) site->fail("give a site or a ring, not both");

@@ -35,11 +35,13 @@ std::shared_ptr<const std::vector<Flight>> flights_of(const Scenario& scenario) 
 
 Simulation::Simulation(Scenario scenario) {
   check_scenario(scenario);
-  State state{.cameras = true_cameras(scenario),
-              .flights = flights_of(scenario),
-              .steps_per_s = load_settings({}, scenario.settings).system.target_fps};
-  state.scenario = std::move(scenario);
-  state_ = std::make_shared<const State>(std::move(state));
+  // Not in braces: where one initialiser throws, GCC 14 destroys the omitted members twice.
+  auto state = std::make_shared<State>();
+  state->cameras = true_cameras(scenario);
+  state->flights = flights_of(scenario);
+  state->steps_per_s = load_settings({}, scenario.settings).system.target_fps;
+  state->scenario = std::move(scenario);
+  state_ = std::move(state);
 }
 
 Site Simulation::site() const {

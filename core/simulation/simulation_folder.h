@@ -10,8 +10,7 @@
 
 namespace voxwatch {
 
-// Told, after each step, the site time that is saved so far. False ends the work there, with every file
-// whole.
+// Told, after each step, the site time that is saved so far. False ends the work, with every file whole.
 using SavingProgress = std::function<bool(double saved_s)>;
 
 // Gives the site time that it saved. With Footage::kNone, the site's source is the scenario, as

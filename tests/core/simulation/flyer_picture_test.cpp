@@ -135,29 +135,32 @@ class RollingShutter : public ::testing::Test {
     scenario_.flyers.limits = {{{-20, -20, -30}, {20, 20, -20}}, 20, 20, 100};
     scenario_.cameras = Simulation(scenario_).cameras();
     scenario_.cameras[0].clock = {.offset_s = 0.25, .rate = 1.5, .readout_s = 0.2};
+    // A flyer that comes straight at the camera would show nothing of the shutter.
+    while (frame_ < 150 && std::abs(pinhole_at_row(100).x - pinhole_at_row(0).x) < 3) ++frame_;
   }
 
-  // Where the flyer is while that row of the frame at source time 1 s is exposed.
+  // Where the flyer is while that row of the frame is exposed.
   Vec2 pinhole_at_row(double row) const {
-    const Vec3 p = Simulation(scenario_).flights()[0].position(1.75 + 0.2 * row / 100);
+    const Vec3 p = Simulation(scenario_).flights()[0].position(0.25 + 1.5 * frame_ / 30 + 0.2 * row / 100);
     return {99.5 + 100 * p.y / (100 - p.x), 49.5 - 100 * p.z / (100 - p.x)};
   }
 
   Scenario scenario_ = one_flyer_at({});
+  int frame_ = 30;
 };
 
 TEST_F(RollingShutter, ShowsAFlyerWhereItIsWhenItsRowIsExposed) {
-  const Vec2 drawn = light_in(rendered(scenario_, 0, 30)).centre;
+  const Vec2 drawn = light_in(rendered(scenario_, 0, frame_)).centre;
   ASSERT_GT(norm(pinhole_at_row(drawn.y) - pinhole_at_row(50)), 0.3);
   EXPECT_LT(norm(drawn - pinhole_at_row(drawn.y)), 0.005);
-  const std::vector<Vec2> points = SimulatedCamera(Simulation(scenario_), 0).detections(30);
+  const std::vector<Vec2> points = SimulatedCamera(Simulation(scenario_), 0).detections(frame_);
   ASSERT_EQ(points.size(), 1);
   EXPECT_LT(norm(points[0] - pinhole_at_row(points[0].y)), 1e-5);
 }
 
 TEST_F(RollingShutter, SlantsAWideFlyer) {
   scenario_.flyers.sigma_px = 4;
-  const std::vector<double> levels = rendered(scenario_, 0, 30);
+  const std::vector<double> levels = rendered(scenario_, 0, frame_);
   const auto middle = static_cast<int>(light_in(levels).centre.y);
   ASSERT_GT(std::abs(pinhole_at_row(middle + 4).x - pinhole_at_row(middle - 4).x), 0.1);
   for (const int row : {middle - 4, middle + 4}) {

@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
+
 #include "core/capture/file_source.h"
 #include "core/scoring/path_table.h"
 #include "core/simulation/simulated_site.h"
@@ -70,11 +73,12 @@ TEST_P(SavedPictures, AreWholeAndShorterWhenTheWorkIsStopped) {
   EXPECT_EQ(read_paths(folder_ / "truth.csv").at(4).size(), 3);
 }
 
+std::string kind_name(const ::testing::TestParamInfo<Footage>& kind) {
+  return std::array{"Video", "Images", "None"}.at(kind.index);
+}
+
 INSTANTIATE_TEST_SUITE_P(Footage, SavedPictures,
-                         ::testing::Values(Footage::kVideo, Footage::kImages, Footage::kNone),
-                         [](const auto& kind) {
-                           return std::array{"Video", "Images", "None"}.at(kind.index);
-                         });
+                         ::testing::Values(Footage::kVideo, Footage::kImages, Footage::kNone), kind_name);
 
 TEST(SimulationFolder, DetectionsAndTruthReadBack) {
   const Simulation simulation(unlike_cameras());
