@@ -56,12 +56,16 @@ std::string as_table(const Score& score) {
       score.tracks, score.false_tracks);
 }
 
+// YAML is never a table, so a scenario with a slip in it gets a scenario's message.
+std::vector<Path> read_truth(const std::filesystem::path& source) {
+  if (source.extension() != ".yaml" && !is_scenario(source)) return read_paths(source);
+  return Simulation(read_scenario(source)).truth();
+}
+
 void score(const ScoreArguments& arguments) {
   const ScoreRules rules = rules_of(arguments);
   const std::vector<Path> tracks = read_paths(arguments.tracks);
-  const std::vector<Path> truth = is_scenario(arguments.truth)
-                                      ? Simulation(read_scenario(arguments.truth)).truth()
-                                      : read_paths(arguments.truth);
+  const std::vector<Path> truth = read_truth(arguments.truth);
   const Score result = score_tracks(tracks, truth, rules);
   if (result.instants == 0 && !truth.empty()) {
     throw InputError({arguments.truth}, "holds no time within --from and --until");

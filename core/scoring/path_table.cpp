@@ -36,10 +36,13 @@ std::vector<Path> read_paths(const std::filesystem::path& file) {
   std::vector<Path> paths;
   std::unordered_map<std::string, std::size_t> index_of;
   while (table.next_row()) {
+    const double time_s = table.real(time);
+    // Motion capture and loggers keep a row for an instant at which they lost the object.
+    if (table.is_blank(x) && table.is_blank(y) && table.is_blank(z)) continue;
     if (id && table.text(*id).empty()) table.fail(*id, "the id is missing");
     const auto [entry, is_new] = index_of.try_emplace(std::string(id ? table.text(*id) : ""), paths.size());
     if (is_new) paths.emplace_back();
-    paths[entry->second].push_back({table.real(time), {table.real(x), table.real(y), table.real(z)}});
+    paths[entry->second].push_back({time_s, {table.real(x), table.real(y), table.real(z)}});
   }
   for (const auto& [name, index] : index_of)
     put_in_order(paths[index], id ? std::optional(name) : std::nullopt, {file});

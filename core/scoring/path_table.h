@@ -9,7 +9,7 @@
 namespace voxwatch {
 
 // A path for each id, which may be any word; a table with no id holds one path. Rows come in any order.
-// Throws InputError, as where one id is in two places at once.
+// A row with no position at all is passed over. Throws InputError, as where one id is in two places at once.
 std::vector<Path> read_paths(const std::filesystem::path& file);
 
 }  // namespace voxwatch

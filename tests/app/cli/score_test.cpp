@@ -48,6 +48,24 @@ TEST_F(ScoreCommand, ScoresOnlyTheSpanThatIsAskedFor) {
   EXPECT_EQ(result.at("tracks"), 1);
 }
 
+TEST_F(ScoreCommand, TakesTheTruthFromABuiltInScenario) {
+  ASSERT_EQ(run_voxwatch({"simulate", "scenario:demo", "--footage", "none", "--duration", "6", "--out",
+                          folder_ / "demo"})
+                .status,
+            0);
+  const auto result = nlohmann::json::parse(
+      run_voxwatch({"score", folder_ / "demo/truth.csv", "scenario:demo", "--gate", "0.001", "--json"}).out);
+  EXPECT_EQ(result.at("recall"), 0.1);  // 6 of its 60 s
+  EXPECT_EQ(result.at("false_share"), 0);
+}
+
+TEST_F(ScoreCommand, NamesTheSlipInABrokenScenario) {
+  const Outcome outcome = run_voxwatch({"score", folder_.write("tracks.csv", "time,id,x,y,z\n"),
+                                        folder_.write("scene.yaml", "scenario: [\n"), "--gate", "1"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("not valid YAML"));
+}
+
 TEST_F(ScoreCommand, RefusesAMissingGateAndAnEmptySpan) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes{
       {{}, "--gate is required"},

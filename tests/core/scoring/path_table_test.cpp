@@ -31,6 +31,13 @@ TEST(PathTable, TakesATableWithNoIdForOnePath) {
   EXPECT_EQ(paths[0].size(), 2);
 }
 
+TEST(PathTable, PassesOverRowsWithNoPosition) {
+  const std::vector<Path> paths = read("time,id,x,y,z\n1,a,0,0,0\n2,a,,,\n2,b,NaN,NaN,NaN\n3,a,1,1,1\n");
+  ASSERT_EQ(paths.size(), 1);
+  ASSERT_EQ(paths[0].size(), 2);
+  EXPECT_EQ(paths[0][1].time_s, 3);
+}
+
 TEST(PathTable, RefusesAnObjectInTwoPlacesAtOnce) {
   EXPECT_THAT([] { read("time,id,x,y,z\n1.5,a,0,0,0\n1.5,a,1,1,1\n"); },
               ThrowsMessage<InputError>(HasSubstr("paths.csv: id 'a' has two positions at time 1.5")));
