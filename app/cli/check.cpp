@@ -3,7 +3,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/site_survey.h"
-#include "core/site/site_file.h"
+#include "core/engine/inputs.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -15,7 +15,7 @@ struct CheckOptions {
 };
 
 void check(const CheckOptions& options) {
-  const SiteSurvey survey = survey_site(read_site(options.site), options.settings);
+  const SiteSurvey survey = survey_site(open_site(options.site), options.settings);
   std::cout << (options.json ? survey_json(survey) : survey_text(survey));
   for (const std::string& warning : survey.warnings) std::cerr << "voxwatch: warning: " << warning << '\n';
 }
@@ -25,7 +25,7 @@ void check(const CheckOptions& options) {
 void add_check(CommandLine& line) {
   const auto options = std::make_shared<CheckOptions>();
   line.add("check", "Validate a site and its footage, and print what was understood")
-      .required("SITE", options->site, "The site file")
+      .required("SITE", options->site, "The site file, or a scenario")
       .flag("--json", options->json, "Print JSON instead of text")
       .settings(options->settings)
       .example("voxwatch check site.yaml --preset close")

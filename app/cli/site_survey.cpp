@@ -5,7 +5,7 @@
 #include <format>
 #include <numbers>
 
-#include "core/capture/file_source.h"
+#include "core/engine/inputs.h"
 #include "core/files/words.h"
 #include "core/settings/settings_text.h"
 #include "core/site/coverage.h"
@@ -41,7 +41,7 @@ void warn(SiteSurvey& survey, const SiteCamera& camera, const std::string& text)
 }
 
 void open_and_describe(CameraSurvey& entry, SiteSurvey& survey) {
-  const auto source = open_file_source(entry.camera);
+  const auto source = open_source(entry.camera);
   const SourceInfo& info = source->info();
   entry.source_kind = kind_name(info.kind);
   if (info.format) {

@@ -54,6 +54,19 @@ TEST_F(Simulate, WithNoFootageTheSavedScenarioHoldsTheOverrides) {
   EXPECT_THAT(score.out, AllOf(HasSubstr(R"("recall": 1.0)"), HasSubstr(R"("tracks": 7,)")));
 }
 
+TEST_F(Simulate, CheckAcceptsEachKindOfFootageAndAScenarioItself) {
+  std::vector<std::string> sites{"scenario:demo"};
+  for (const std::string footage : {"video", "images", "detections", "none"}) {
+    ASSERT_EQ(simulate(footage, {"--footage", footage, "--width", "64", "--duration", "0.2"}).status, 0);
+    sites.push_back(folder_ / footage / "site.yaml");
+  }
+  for (const std::string& site : sites) {
+    const Outcome outcome = run_voxwatch({"check", site});
+    EXPECT_THAT(outcome.out, HasSubstr("6 cameras, ready to track")) << site;
+    EXPECT_EQ(outcome.err, "") << site;
+  }
+}
+
 TEST_F(Simulate, CtrlCLeavesAShorterWholeFolder) {
   Program program("voxwatch", {"simulate", "scenario:demo", "--out", folder_ / "out", "--width", "32",
                                "--duration", "3000", "--flyers", "1", "--footage", "images"});
