@@ -13,7 +13,7 @@
 namespace voxwatch::cli {
 namespace {
 
-constexpr double kLatestTime_s = 1e12;
+constexpr double kLatestTimeS = 1e12;
 
 struct ScoreArguments {
   std::filesystem::path tracks;
@@ -82,9 +82,9 @@ void add_score(CommandLine& line) {
       .required("TRUTH", arguments->truth, "A table like it, or a scenario")
       .number("--gate", arguments->gate_m, 1e-6, 1e6,
               "How many metres a track may be from its target; required")
-      .number("--from", arguments->from_s, -kLatestTime_s, kLatestTime_s,
+      .number("--from", arguments->from_s, -kLatestTimeS, kLatestTimeS,
               "Leave out what is before this site time")
-      .number("--until", arguments->until_s, -kLatestTime_s, kLatestTime_s,
+      .number("--until", arguments->until_s, -kLatestTimeS, kLatestTimeS,
               "Leave out what is after this site time")
       .flag("--json", arguments->json, "Print JSON")
       .example("voxwatch score tracks.csv demo/truth.csv --gate 1")

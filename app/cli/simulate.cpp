@@ -52,7 +52,7 @@ void add_simulate(CommandLine& line) {
               "video, the default; images; detections; or none, to draw frames as they are tracked")
       .number("--width", overrides.width, kLeastSimulatedSide, kMaxPictureSide,
               "The pictures' width in pixels; the field of view stays")
-      .number("--duration", overrides.duration_s, kShortestScenario_s, kLongestScenario_s, "Seconds")
+      .number("--duration", overrides.duration_s, kShortestScenarioS, kLongestScenarioS, "Seconds")
       .number("--flyers", overrides.flyers, 0, kMaxFlyers, "How many fly")
       .number("--seed", overrides.seed, 0, std::numeric_limits<int>::max(),
               "Another seed gives another scene")

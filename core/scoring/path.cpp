@@ -11,8 +11,8 @@ std::optional<Vec3> position_on(const Path& path, double time_s) {
   const PathPoint& after = next == path.end() ? path.back() : *next;
   const double gap_s = after.time_s - before.time_s;
   const bool on_a_point =
-      std::min(std::abs(time_s - before.time_s), std::abs(after.time_s - time_s)) <= kSameInstant_s;
-  if (!on_a_point && (gap_s == 0 || gap_s > kLongestGap_s)) return std::nullopt;
+      std::min(std::abs(time_s - before.time_s), std::abs(after.time_s - time_s)) <= kSameInstantS;
+  if (!on_a_point && (gap_s == 0 || gap_s > kLongestGapS)) return std::nullopt;
   if (gap_s == 0) return before.position;
   return before.position + (after.position - before.position) * ((time_s - before.time_s) / gap_s);
 }

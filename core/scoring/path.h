@@ -8,8 +8,8 @@
 
 namespace voxwatch {
 
-inline constexpr double kSameInstant_s = 1e-4;  // tables round their times
-inline constexpr double kLongestGap_s = 0.3;
+inline constexpr double kSameInstantS = 1e-4;  // tables round their times
+inline constexpr double kLongestGapS = 0.3;
 
 struct PathPoint {
   double time_s = 0;
@@ -19,7 +19,7 @@ struct PathPoint {
 // In order of time.
 using Path = std::vector<PathPoint>;
 
-// On the line between the two nearest points. Nothing outside the path, or in a gap over kLongestGap_s.
+// On the line between the two nearest points. Nothing outside the path, or in a gap over kLongestGapS.
 std::optional<Vec3> position_on(const Path& path, double time_s);
 
 }  // namespace voxwatch

@@ -30,10 +30,10 @@ class Sweep {
 
   // In order of x.
   std::vector<Presence> present_at(double time_s) {
-    while (next_ < waiting_.size() && paths_[waiting_[next_]].front().time_s <= time_s + kSameInstant_s) {
+    while (next_ < waiting_.size() && paths_[waiting_[next_]].front().time_s <= time_s + kSameInstantS) {
       under_way_.push_back(waiting_[next_++]);
     }
-    std::erase_if(under_way_, [&](int i) { return paths_[i].back().time_s < time_s - kSameInstant_s; });
+    std::erase_if(under_way_, [&](int i) { return paths_[i].back().time_s < time_s - kSameInstantS; });
     std::vector<Presence> present;
     for (const int i : under_way_) {
       if (const auto position = position_on(paths_[i], time_s)) present.push_back({i, *position});
@@ -123,7 +123,7 @@ class Tally {
 };
 
 bool overlaps(double first_s, double last_s, const ScoreRules& rules) {
-  return last_s >= rules.from_s - kSameInstant_s && first_s <= rules.until_s + kSameInstant_s;
+  return last_s >= rules.from_s - kSameInstantS && first_s <= rules.until_s + kSameInstantS;
 }
 
 std::vector<double> instants_of(std::span<const Path> truth, const ScoreRules& rules) {

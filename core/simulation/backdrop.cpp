@@ -10,10 +10,10 @@ namespace voxwatch {
 namespace {
 
 constexpr int kMostCells = 320;  // along the picture's longer side
-constexpr double kTexel_m = 20;
-constexpr double kCloudHeight_m = 2000;  // above the camera
+constexpr double kTexelM = 20;
+constexpr double kCloudHeightM = 2000;  // above the camera
 // The layer curves down like a dome, which keeps clouds at the horizon wider than a cell.
-constexpr double kDomeRadius_m = 4 * kCloudHeight_m;
+constexpr double kDomeRadiusM = 4 * kCloudHeightM;
 
 Vec2f wrapped(Vec2 texel) {
   const auto wrap = [](double t) {
@@ -40,7 +40,7 @@ Backdrop::Backdrop(const Scenario& scenario, const Camera& camera)
       flat_level_(static_cast<float>(scenario.picture.brightness)) {
   Dice dice(scenario.seed, Purpose::kWind);
   drift_start_ = {dice.uniform(0, CloudTexture::kSide), dice.uniform(0, CloudTexture::kSide)};
-  drift_rate_ = dice.direction() * (scenario.clouds.speed_mps / kTexel_m);
+  drift_rate_ = dice.direction() * (scenario.clouds.speed_mps / kTexelM);
   if (scenario.clouds.contrast == 0) return;
   const int rows = (camera.size().height - 1) / spacing_px_ + 2;
   nodes_.reserve(static_cast<std::size_t>(rows) * columns_);
@@ -54,14 +54,14 @@ Backdrop::Backdrop(const Scenario& scenario, const Camera& camera)
 
 Backdrop::Node Backdrop::node_along(Vec3 direction, Vec3 position, const Scenario& scenario) {
   const double rise = std::max(direction.z, 0.0);
-  const double lift_m = (kDomeRadius_m - kCloudHeight_m) * rise;
+  const double lift_m = (kDomeRadiusM - kCloudHeightM) * rise;
   const double range_m =
-      std::sqrt(lift_m * lift_m + kCloudHeight_m * (2 * kDomeRadius_m - kCloudHeight_m)) - lift_m;
+      std::sqrt(lift_m * lift_m + kCloudHeightM * (2 * kDomeRadiusM - kCloudHeightM)) - lift_m;
   const Vec3 cloud = position + direction * range_m;
   const double clearness = 1 - std::exp(-7 * rise);
   const double ground = std::clamp(-direction.z / 0.01, 0.0, 1.0);
   const double clear_level = 0.2 - 0.6 * clearness - 0.9 * ground;  // in contrasts, about the brightness
-  return {wrapped(Vec2{cloud.x, cloud.y} * (1 / kTexel_m)),
+  return {wrapped(Vec2{cloud.x, cloud.y} * (1 / kTexelM)),
           static_cast<float>(scenario.picture.brightness + scenario.clouds.contrast * clear_level),
           static_cast<float>(scenario.clouds.contrast * clearness)};
 }

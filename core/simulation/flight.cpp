@@ -9,11 +9,11 @@
 namespace voxwatch {
 namespace {
 
-constexpr double kArcTime_s = 0.1;
-constexpr double kFastestTurn_radps = 2.5;  // or slow flyers would spin on the spot
-constexpr double kSteepestClimb = 0.35;     // the sine of the angle
-constexpr double kSteeringShare = 0.3;      // of a change in the wanted bend that one arc takes up
-constexpr double kFlownPastEnd_s = 2;       // the last frame's rows are read after its time
+constexpr double kArcTimeS = 0.1;
+constexpr double kFastestTurnRadps = 2.5;  // or slow flyers would spin on the spot
+constexpr double kSteepestClimb = 0.35;    // the sine of the angle
+constexpr double kSteeringShare = 0.3;     // of a change in the wanted bend that one arc takes up
+constexpr double kFlownPastEndS = 2;       // the last frame's rows are read after its time
 constexpr Vec3 kUp{0, 0, 1};
 
 Vec3 left_of(Vec3 heading) {
@@ -115,7 +115,7 @@ class Pilot {
 }  // namespace
 
 double turning_radius_m(const FlightLimits& limits, double speed_mps) {
-  return std::max(speed_mps * speed_mps / limits.max_turn_mps2, speed_mps / kFastestTurn_radps);
+  return std::max(speed_mps * speed_mps / limits.max_turn_mps2, speed_mps / kFastestTurnRadps);
 }
 
 Flight::Arc Flight::Arc::from(double distance_m) const {
@@ -136,11 +136,11 @@ Flight::Flight(const FlightLimits& limits, double duration_s, int seed, int flye
                          limits.max_speed_mps - cruise_mps_, 0.2 * limits.max_turn_mps2});
   swing_rate_radps_ = dice.uniform(0.4, 1);
   swing_phase_ = dice.uniform(0, kFullTurn);
-  arc_length_m_ = cruise_mps_ * kArcTime_s;
+  arc_length_m_ = cruise_mps_ * kArcTimeS;
 
   Pilot pilot(limits.region, turning_radius_m(limits, cruise_mps_ + swing_mps_), arc_length_m_, dice);
   first_circle_ = pilot.escape();
-  arcs_.resize(static_cast<std::size_t>(distance_m(duration_s + kFlownPastEnd_s) / arc_length_m_) + 2);
+  arcs_.resize(static_cast<std::size_t>(distance_m(duration_s + kFlownPastEndS) / arc_length_m_) + 2);
   std::generate(arcs_.begin(), arcs_.end() - 1, [&] { return pilot.next_arc(); });
   arcs_.back() = pilot.escape();
 }

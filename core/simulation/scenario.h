@@ -14,8 +14,8 @@ namespace voxwatch {
 
 inline constexpr int kMaxFlyers = 10'000;
 inline constexpr int kLeastSimulatedSide = 16;
-inline constexpr double kShortestScenario_s = 0.01;
-inline constexpr double kLongestScenario_s = 86'400;
+inline constexpr double kShortestScenarioS = 0.01;
+inline constexpr double kLongestScenarioS = 86'400;
 
 // Stations spaced evenly round the z axis, the first on +x. Each has a camera or a pair, aimed at a point.
 struct Ring {

@@ -10,10 +10,10 @@
 namespace voxwatch {
 namespace {
 
-constexpr double kMostFlyingTime_s = 500'000;  // of all flyers together: 360 MB of paths
-constexpr double kEarliestStart_s = -3600;
+constexpr double kMostFlyingTimeS = 500'000;  // of all flyers together: 360 MB of paths
+constexpr double kEarliestStartS = -3600;
 constexpr double kMostFrames = 1e9;
-constexpr double kSharpestSpot_px = 0.5;  // the light of a sharper one would depend on where it falls
+constexpr double kSharpestSpotPx = 0.5;  // the light of a sharper one would depend on where it falls
 
 std::optional<ScenarioFlaw> flaw_in_flyers(const Flyers& flyers, double duration_s) {
   const FlightLimits& limits = flyers.limits;
@@ -28,14 +28,14 @@ std::optional<ScenarioFlaw> flaw_in_flyers(const Flyers& flyers, double duration
                          "widen it, lower speed_mps or raise max_turn_mps2",
                          room.x, room.y, limits.max_speed_mps, needed_m)}};
   }
-  if (flyers.count * duration_s > kMostFlyingTime_s) {
+  if (flyers.count * duration_s > kMostFlyingTimeS) {
     return {{"flyers", "count",
              std::format("{} flyers for {} s is too much; the count times the duration may be {:.0f} at most",
-                         flyers.count, duration_s, kMostFlyingTime_s)}};
+                         flyers.count, duration_s, kMostFlyingTimeS)}};
   }
-  if (flyers.sigma_px > 0 && flyers.sigma_px < kSharpestSpot_px) {
-    return {{"flyers", "sigma_px",
-             std::format("expected {} or more, or 0 for a single pixel", kSharpestSpot_px)}};
+  if (flyers.sigma_px > 0 && flyers.sigma_px < kSharpestSpotPx) {
+    return {
+        {"flyers", "sigma_px", std::format("expected {} or more, or 0 for a single pixel", kSharpestSpotPx)}};
   }
   return std::nullopt;
 }
@@ -50,9 +50,9 @@ std::optional<ScenarioFlaw> flaw_in_camera(const SiteCamera& camera, double dura
     return flaw(std::format("would be {} x {} pixels; each side must be from {} to {}", size.width,
                             size.height, kLeastSimulatedSide, kMaxPictureSide));
   }
-  if (camera.clock.offset_s < kEarliestStart_s || camera.clock.offset_s >= duration_s) {
+  if (camera.clock.offset_s < kEarliestStartS || camera.clock.offset_s >= duration_s) {
     return flaw(std::format("starts at site time {} s; it must start from {} s and before the end, at {} s",
-                            camera.clock.offset_s, kEarliestStart_s, duration_s));
+                            camera.clock.offset_s, kEarliestStartS, duration_s));
   }
   const double frames =
       (duration_s - camera.clock.offset_s) / camera.clock.rate * camera.fps.value_or(Ring{}.fps);

@@ -7,7 +7,7 @@
 namespace voxwatch {
 namespace {
 
-constexpr double kFarthest_m = 1e7;
+constexpr double kFarthestM = 1e7;
 
 // One number stands alone; several make a list.
 template <class Number>
@@ -39,7 +39,7 @@ ScenarioKey only_if(bool applies, ScenarioKey key) {
 }
 
 Vec3 read_point(const YamlNode& node) {
-  const auto [x, y, z] = node.reals<3>(-kFarthest_m, kFarthest_m);
+  const auto [x, y, z] = node.reals<3>(-kFarthestM, kFarthestM);
   return {x, y, z};
 }
 
@@ -83,7 +83,7 @@ std::vector<ScenarioKey> ring_keys(Ring& ring) {
           number("ring", "pair_spacing_m", ring.pair_spacing_m, 0, 1e4),
           number("ring", "radius_m", ring.radius_m, 0.01, 1e5),
           number("ring", "height_m", ring.height_m, -1e5, 1e5),
-          numbers<double>("ring", "aim", {&ring.aim.x, &ring.aim.y, &ring.aim.z}, -kFarthest_m, kFarthest_m),
+          numbers<double>("ring", "aim", {&ring.aim.x, &ring.aim.y, &ring.aim.z}, -kFarthestM, kFarthestM),
           numbers<int>("ring", "size", {&ring.size.width, &ring.size.height}, kLeastSimulatedSide,
                        kMaxPictureSide),
           number("ring", "field_of_view_deg", ring.field_of_view_deg, 1, 150),
@@ -99,7 +99,7 @@ std::vector<ScenarioKey> scenario_keys(Scenario& scenario) {
   FlightLimits& limits = flyers.limits;
   std::vector<ScenarioKey> keys{
       number("", "seed", scenario.seed, 0, std::numeric_limits<int>::max()),
-      number("", "duration_s", scenario.duration_s, kShortestScenario_s, kLongestScenario_s),
+      number("", "duration_s", scenario.duration_s, kShortestScenarioS, kLongestScenarioS),
       box("", "volume", scenario.volume),
       bits(scenario.picture.bits),
       number("picture", "brightness", scenario.picture.brightness, 0, 255),

@@ -111,10 +111,10 @@ double save_steps(const Simulation& simulation, Recordings& recordings, OutputFi
 
 // Cut short like the truth, but never so short that it could not be read again.
 void save_as_source_of(Site& site, Scenario scenario, double saved_s, const fs::path& file) {
-  scenario.duration_s = std::max(saved_s, kShortestScenario_s);
+  scenario.duration_s = std::max(saved_s, kShortestScenarioS);
   for (const SiteCamera& camera : scenario.cameras) {
     scenario.duration_s =
-        std::max(scenario.duration_s, std::nextafter(camera.clock.offset_s, kLongestScenario_s));
+        std::max(scenario.duration_s, std::nextafter(camera.clock.offset_s, kLongestScenarioS));
   }
   write_scenario(scenario, file);
   for (SiteCamera& camera : site.cameras) camera.source = file;

@@ -7,7 +7,7 @@ namespace voxwatch {
 namespace {
 
 constexpr double kSpotReachSigmas = 4.5;
-constexpr double kSmallestBall_px = 0.8;  // a smaller one grows fainter instead, so that it does not twinkle
+constexpr double kSmallestBallPx = 0.8;  // a smaller one grows fainter instead, so that it does not twinkle
 constexpr Vec3 kToLight{-0.36, -0.8, 0.48};  // right, down, and toward the camera
 
 bool is_dark(Shade shade, int flyer) {
@@ -34,7 +34,7 @@ void Sprite::shape_as_ball(double radius_m) {
   Vec3 down = sighting_.centre.y_gradient * radius_m;
   const double true_radius_px = std::sqrt(norm(cross(across, down)));
   shape_ = Shape::kBall;
-  radius_px_ = std::max(true_radius_px, kSmallestBall_px);
+  radius_px_ = std::max(true_radius_px, kSmallestBallPx);
   opacity_ = std::pow(true_radius_px / radius_px_, 2);
   across = across * (radius_px_ / true_radius_px);
   down = down * (radius_px_ / true_radius_px);

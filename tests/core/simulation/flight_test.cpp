@@ -19,16 +19,16 @@ struct Extremes {
 
 // By differences, from before the flight's start to past its end.
 Extremes extremes_of(const FlightLimits& limits) {
-  constexpr double kStep_s = 0.013;
+  constexpr double kStepS = 0.013;
   Extremes found;
   for (int flyer = 0; flyer < 60; ++flyer) {
     const Flight flight(limits, 60, 3, flyer);
     for (int step = -200; step < 5000; ++step) {
-      const Vec3 before = flight.position((step - 1) * kStep_s);
-      const Vec3 now = flight.position(step * kStep_s);
-      const Vec3 after = flight.position((step + 1) * kStep_s);
-      const Vec3 velocity = (after - before) * (0.5 / kStep_s);
-      const Vec3 acceleration = (after + before - now * 2.0) * (1 / (kStep_s * kStep_s));
+      const Vec3 before = flight.position((step - 1) * kStepS);
+      const Vec3 now = flight.position(step * kStepS);
+      const Vec3 after = flight.position((step + 1) * kStepS);
+      const Vec3 velocity = (after - before) * (0.5 / kStepS);
+      const Vec3 acceleration = (after + before - now * 2.0) * (1 / (kStepS * kStepS));
       found.slowest_mps = std::min(found.slowest_mps, norm(velocity));
       found.fastest_mps = std::max(found.fastest_mps, norm(velocity));
       found.hardest_turn_mps2 =
