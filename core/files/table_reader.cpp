@@ -154,8 +154,8 @@ bool TableReader::holds_data() const {
 
 std::string_view TableReader::text(std::size_t column) const {
   if (column < rows_.cells().size()) return rows_.cells()[column];
-  fail(column,
-       std::format("the row ends before it, after {} of {} cells", rows_.cells().size(), names_.size()));
+  fail(column, std::format("the row ends before it, with {} as cell {} of {}",
+                           in_quotes(rows_.cells().back()), rows_.cells().size(), names_.size()));
 }
 
 bool TableReader::is_blank(std::size_t column) const {

@@ -165,6 +165,16 @@ void refuse_pasted_marks(std::string_view text, const std::string& origin) {
   }
 }
 
+// yaml-cpp often blames what follows such a tab.
+bool is_indented_by_tab(std::string_view text, int line_index) {
+  for (const auto letters : std::views::split(text, '\n')) {
+    const std::string_view line(letters.begin(), letters.end());
+    if (line_index-- == 0)
+      return line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::shared_ptr<const YamlTree> parse_yaml_tree(std::string_view text, const std::string& origin) {
@@ -176,8 +186,10 @@ std::shared_ptr<const YamlTree> parse_yaml_tree(std::string_view text, const std
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
+    const std::string cause =
+        is_indented_by_tab(text, error.mark.line) ? "indent by spaces, not by a tab" : error.msg;
     throw InputError({origin, error.mark.line + 1, error.mark.column + 1},
-                     "this is not valid YAML: " + error.msg);
+                     "this is not valid YAML: " + cause);
   }
   return builder.root();
 }

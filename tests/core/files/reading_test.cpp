@@ -86,7 +86,7 @@ TEST(Table, IsTheSameWhicheverProgramSavedIt) {
 TEST(Table, NamesTheLineAndColumnOfABadCell) {
   EXPECT_TRUE(mentions(table_refusal("time,x\n0,1\n\n1,far\n"), {"table.csv:4:2", "column 'x'", "'far'"}));
   EXPECT_TRUE(mentions(table_refusal("time,x,note\n0,1,\"a\nb\"\nNaN,1,\n"), {"table.csv:4:1", "'NaN'"}));
-  EXPECT_TRUE(mentions(table_refusal("time,x\n0,1\n1"), {"table.csv:3:2", "the row ends"}));
+  EXPECT_TRUE(mentions(table_refusal("time,x\n0,1\n1"), {"table.csv:3:2", "ends before it, with '1'"}));
   EXPECT_TRUE(mentions(table_refusal("time,x\n0,1\n#REF!,2\n"), {"table.csv:3:1", "'#REF!'"}));
 }
 
@@ -127,7 +127,7 @@ TEST(Yaml, RefusesWhatWouldOtherwiseBeLostSilently) {
 
 TEST(Yaml, NamesTheCauseOfBrokenSyntax) {
   EXPECT_TRUE(mentions(yaml_refusal("a: [1, 2\n"), {"a.yaml:", "not valid YAML"}));
-  EXPECT_TRUE(mentions(yaml_refusal("a:\n  b: 1\n\tc: 2\n"), {"a.yaml:3:", "tab"}));
+  EXPECT_TRUE(mentions(yaml_refusal("a:\n\tb: 1\n  c: 2\n"), {"a.yaml:2:", "not by a tab"}));
   EXPECT_TRUE(mentions(yaml_refusal("```yaml\na: 1\n```\n"), {"a.yaml:1:1", "code fence"}));
   EXPECT_TRUE(mentions(yaml_refusal("a: 1\nb:\u00A02\nc: 3\n"), {"a.yaml:2:3", "no-break space"}));
 }
