@@ -19,11 +19,13 @@ bool has_timestamps(const AVFormatContext& container, const AVFrame& first) {
          first.best_effort_timestamp != AV_NOPTS_VALUE;
 }
 
+// Either rate may be far too high: an AVI's mean rate counts the empty frames that pad out its clock.
 double nominal_fps(const AVStream& stream) {
+  double fps = 0;
   for (const AVRational rate : {stream.avg_frame_rate, stream.r_frame_rate}) {
-    if (rate.num > 0 && rate.den > 0) return av_q2d(rate);
+    if (rate.num > 0 && rate.den > 0 && (fps == 0 || av_q2d(rate) < fps)) fps = av_q2d(rate);
   }
-  return 0;
+  return fps;
 }
 
 std::optional<double> stated_duration_s(const AVFormatContext& container, const AVStream& stream) {

@@ -87,6 +87,15 @@ TEST(Video, ReorderedFramesComeInTheOrderShownWithNoneLost) {
   }
 }
 
+TEST(Video, InAnAviWithAFineClockHasTheRateOfItsFrames) {
+  const ScratchFolder folder;
+  Footage footage = flat_clip("mpeg4", {});
+  for (int i = 0; i < 30; ++i) footage.stamps_ms.push_back(40 * i);
+  const Played played = play(write_footage(folder / "clip.avi", footage));
+  EXPECT_EQ(played.info.fps, 25);
+  EXPECT_EQ(played.times_s.at(29), 1.16);
+}
+
 TEST(Video, AStatedRateGivesWayToStampsWithANotice) {
   const ScratchFolder folder;
   const Played played = play(write_footage(folder / "clip.mov", {}), 100);
