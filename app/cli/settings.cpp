@@ -2,8 +2,8 @@
 #include <memory>
 
 #include "app/cli/commands.h"
+#include "core/engine/inputs.h"
 #include "core/settings/settings_text.h"
-#include "core/site/site_file.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -15,7 +15,7 @@ struct SettingsOptions {
 };
 
 void print_settings(const SettingsOptions& options) {
-  const Site site = options.site.empty() ? Site{} : read_site(options.site);
+  const Site site = options.site.empty() ? Site{} : open_site(options.site);
   const Settings settings = load_settings(options.settings, site.settings);
   std::cout << (options.reference ? settings_reference() : settings_yaml(assignments_of(settings)));
 }

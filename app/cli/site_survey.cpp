@@ -93,6 +93,29 @@ void warn_if_blind(const CameraSurvey& entry, SiteSurvey& survey) {
        "sees none of the volume; check its position and rotation (camera from world, by rows)");
 }
 
+void warn_if_lens_unlikely(const CameraSurvey& entry, SiteSurvey& survey) {
+  constexpr double kLeastFocalShare = 0.1;  // of the side: 157 degrees across
+  constexpr double kMostCentreShift = 0.2;  // of the side: a centre for half or twice the size is further off
+  if (!entry.size) return;
+  const SiteCamera& camera = entry.camera;
+  const auto [width, height] = *entry.size;
+  if (const auto& focal = camera.focal_px;
+      focal && (focal->x < kLeastFocalShare * width || focal->y < kLeastFocalShare * height)) {
+    warn(survey, camera,
+         std::format("has a focal of only [{:g}, {:g}]; it is in pixels, not millimetres", focal->x,
+                     focal->y));
+  }
+  if (const auto& centre = camera.centre_px;
+      centre && (std::abs(centre->x / width - 0.5) > kMostCentreShift ||
+                 std::abs(centre->y / height - 0.5) > kMostCentreShift)) {
+    warn(survey, camera,
+         std::format(
+             "has its centre at [{:g}, {:g}], far from the middle of {} x {}; unless they are cropped, "
+             "it was calibrated on pictures of another size",
+             centre->x, centre->y, width, height));
+  }
+}
+
 void warn_if_alone_in_time(const CameraSurvey& entry, SiteSurvey& survey) {
   const auto may_overlap = [&](const CameraSurvey& other) {
     if (&other == &entry) return false;
@@ -128,6 +151,7 @@ SiteSurvey survey_site(const Site& site, const SettingsRequest& request) {
   if (site.volume || std::ranges::all_of(survey.cameras, is_calibrated)) survey.volume = watched_volume(site);
   survey.trackable = std::ranges::all_of(survey.cameras, is_trackable);
   for (const CameraSurvey& entry : survey.cameras) {
+    warn_if_lens_unlikely(entry, survey);
     warn_if_blind(entry, survey);
     warn_if_alone_in_time(entry, survey);
     warn_if_copied(entry, survey);

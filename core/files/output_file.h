@@ -12,7 +12,8 @@ namespace voxwatch {
 class OutputFile {
  public:
   // Throws InputError where the file cannot be written, or is one of `inputs`.
-  explicit OutputFile(const std::filesystem::path& target, std::span<const std::filesystem::path> inputs = {});
+  explicit OutputFile(const std::filesystem::path& target,
+                      std::span<const std::filesystem::path> inputs = {});
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
