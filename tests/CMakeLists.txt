@@ -19,6 +19,8 @@ voxwatch_tests(engine core/engine voxwatch_engine voxwatch_simulation)
 voxwatch_tests(cli app/cli nlohmann_json::nlohmann_json)
 if(TARGET cli_tests)
   add_dependencies(cli_tests voxwatch)
+  set_property(SOURCE app/cli/settings_test.cpp
+               PROPERTY COMPILE_DEFINITIONS VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 endif()
 
 add_subdirectory(layering)
