@@ -14,7 +14,7 @@ struct Blob {
   Vec2f centre_px;
   Vec2f min_px, max_px;  // the centres of its outermost pixels
   float area_px = 0;
-  float peak_sigma = 0;  // negative for a blob darker than its background; 0 for a point from a table
+  float contrast = 0;  // of its strongest pixel, in grey levels: negative where darker, 0 for a table's point
 
   friend bool operator==(const Blob&, const Blob&) = default;
 };
@@ -40,7 +40,7 @@ struct MotionPacket {
   Sight sight = Sight::kWatching;
   int binning = 1;
   std::vector<Blob> blobs;  // by their first pixel, in reading order
-  std::vector<Run> runs;    // in reading order
+  std::vector<Run> runs;    // in reading order; a table's points have none
 
   bool blind() const { return sight == Sight::kLearning || sight == Sight::kOverflowed; }
   friend bool operator==(const MotionPacket&, const MotionPacket&) = default;

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/common/host_device.h"
+
 namespace voxwatch {
 
 struct PictureSize {
@@ -28,7 +30,7 @@ struct PictureView {
   std::size_t stride_bytes = 0;
 
   template <class Sample>
-  const Sample* row(int y) const {
+  VOXWATCH_HOST_DEVICE const Sample* row(int y) const {
     return reinterpret_cast<const Sample*>(pixels + y * stride_bytes);
   }
 };

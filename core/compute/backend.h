@@ -1,0 +1,49 @@
+// Where the pixels and the voxels are worked on: a GPU or the CPU. Both give the same results, bit for bit.
+// Any thread may call it, and what it makes may outlive it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/settings/settings.h"
+#include "kernels/common/carve_kernel.h"
+#include "kernels/common/host_memory.h"
+#include "kernels/common/motion_kernel.h"
+
+namespace voxwatch {
+
+class Backend {
+ public:
+  Backend() = default;
+  virtual ~Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+
+  // "cuda" or "cpu"
+  virtual std::string name() const = 0;
+  // The device, or the instruction set and threads; and why `auto` fell back, where it did.
+  virtual std::string detail() const = 0;
+
+  // For the buffers that frames are read into.
+  virtual HostAllocator picture_allocator() const = 0;
+  virtual std::vector<std::unique_ptr<MotionKernel>> motion_kernels(std::span<const MotionSetup> setups) const = 0;
+  virtual std::unique_ptr<CarveKernel> carve_kernel(const CarveCapacity& capacity) const = 0;
+
+  // Both are nothing where there is no device.
+  virtual std::optional<std::size_t> used_device_bytes() const { return std::nullopt; }
+  virtual std::optional<double> measure_upload_bytes_per_s(std::size_t /*block_bytes*/) const {
+    return std::nullopt;
+  }
+};
+
+// Also holds the process to cpu.threads.num_threads for as long as it lives.
+// Throws InputError where CUDA is demanded and cannot be used.
+std::unique_ptr<Backend> open_backend(const Settings& settings);
+
+// cpu.threads.num_threads, with `auto` resolved.
+int thread_count(const Settings& settings);
+
+}  // namespace voxwatch

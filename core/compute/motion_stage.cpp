@@ -1,0 +1,133 @@
+#include "core/compute/motion_stage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <tuple>
+#include <utility>
+
+#include "core/files/input_error.h"
+
+namespace voxwatch {
+namespace {
+
+std::vector<TileBits> masked_tiles(const std::vector<Polygon>& masks, const MotionSetup& setup) {
+  if (masks.empty()) return {};
+  std::vector<TileBits> tiles(setup.tile_count());
+  const PictureSize size = setup.judged().size;
+  const double inset = (setup.binning - 1) / 2.0;
+  const auto column_at = [&](double x) {
+    return static_cast<int>(std::clamp<double>(std::ceil((x - inset) / setup.binning), 0, size.width));
+  };
+  for (const Polygon& mask : masks) {
+    for (int y = 0; y < size.height; ++y) {
+      const std::vector<double> edges = crossings(mask, y * setup.binning + inset);
+      TileBits* row = &tiles[y / kTileSide * setup.tiles().width];
+      for (std::size_t i = 0; i + 1 < edges.size(); i += 2) {
+        for (int x = column_at(edges[i]), end = column_at(edges[i + 1]); x < end; ++x) {
+          row[x / kTileSide] |= tile_bit(x % kTileSide, y % kTileSide);
+        }
+      }
+    }
+  }
+  return tiles;
+}
+
+MotionSetup setup_for(const MotionCamera& camera, const MotionSettings& settings, int preview_side_px) {
+  MotionSetup setup{.format = *camera.format, .binning = settings.binning};
+  const auto [shorter, longer] = std::minmax(setup.format.size.width, setup.format.size.height);
+  if (shorter < settings.binning) {
+    throw InputError(std::format("camera '{}': its {} x {} pictures are smaller than motion.binning, {}", camera.name,
+                                 setup.format.size.width, setup.format.size.height, settings.binning));
+  }
+  if (preview_side_px > 0) {
+    setup.preview_binning = std::min({(longer + preview_side_px - 1) / preview_side_px, shorter, kMaxBinning});
+  }
+  const PictureSize judged = setup.judged().size;
+  setup.max_lit_pixels = static_cast<int>(std::ceil(settings.max_lit_share * judged.width * judged.height));
+  setup.masked = masked_tiles(camera.masks, setup);
+  return setup;
+}
+
+}  // namespace
+
+MotionStage::MotionStage(int camera, const MotionSettings& settings, std::vector<Polygon> masks, MotionSetup setup,
+                         std::unique_ptr<MotionKernel> kernel)
+    : camera_(camera),
+      settings_(settings),
+      masks_(std::move(masks)),
+      setup_(std::move(setup)),
+      kernel_(std::move(kernel)) {}
+
+MotionRule MotionStage::next_rule() {
+  constexpr float kNoClip = 1e9F;
+  const std::int64_t frame = frames_++;
+  // Until the learning rate takes over, the model is the plain mean of all frames so far.
+  const auto rate_after = [&](std::int64_t frames) {
+    return std::max(settings_.learning_rate, 1 / static_cast<double>(std::max<std::int64_t>(frames, 1)));
+  };
+  return {.frame = static_cast<std::uint32_t>(frame),
+          .max_value = (1 << setup_.format.bits) - 1,
+          .rate_q10 = static_cast<int>(std::lround(std::min(rate_after(frame + 1), 0.5) * 1024)),
+          .variance_rate = static_cast<float>(rate_after(frame)),
+          .threshold_sigma = static_cast<float>(settings_.threshold_sigma),
+          .peak_sigma = static_cast<float>(settings_.peak_sigma),
+          // The first difference has no noise to be clipped by.
+          .clip_sigma = frame == 1 ? kNoClip : static_cast<float>(settings_.clip_sigma),
+          .min_noise_q4 = static_cast<float>(settings_.min_noise * 16),
+          .tile_noise = settings_.noise_scope == NoiseScope::kTile,
+          .report = frame >= settings_.warm_up_frames};
+}
+
+MotionPacket MotionStage::process(PictureView frame, double source_time_s, Preview* preview) {
+  if (frame.format != setup_.format) throw std::logic_error("a frame is not of its source's format");
+  if (preview != nullptr) {
+    *preview = {binned(frame.format, setup_.preview_binning).size, setup_.preview_binning, frame.format.bits,
+                std::vector<std::uint16_t>(setup_.preview_pixels())};
+  }
+  const MotionRule rule = next_rule();
+  const bool fitted = kernel_->run(frame, rule, lit_, preview != nullptr ? preview->pixels.data() : nullptr);
+
+  MotionPacket packet{.camera = camera_, .source_time_s = source_time_s, .binning = settings_.binning};
+  if (!fitted) packet.sight = Sight::kOverflowed;
+  if (!rule.report) packet.sight = Sight::kLearning;
+  blobs_.find(lit_, settings_, packet);
+  return packet;
+}
+
+MotionPacket MotionStage::process(std::span<const Vec2> points, double source_time_s) const {
+  MotionPacket packet{.camera = camera_, .source_time_s = source_time_s, .sight = Sight::kPointsOnly};
+  for (const Vec2 point : points) {
+    if (std::ranges::any_of(masks_, [&](const Polygon& mask) { return contains(mask, point); })) continue;
+    const Vec2f centre{static_cast<float>(point.x), static_cast<float>(point.y)};
+    packet.blobs.push_back({.centre_px = centre, .min_px = centre, .max_px = centre, .area_px = 1});
+  }
+  std::ranges::sort(packet.blobs, {}, [](const Blob& blob) { return std::tuple(blob.centre_px.y, blob.centre_px.x); });
+  const auto repeats = std::ranges::unique(packet.blobs);
+  packet.blobs.erase(repeats.begin(), repeats.end());
+  return packet;
+}
+
+std::vector<MotionStage> make_motion_stages(const Backend& backend, const MotionSettings& settings,
+                                            std::span<const MotionCamera> cameras, int preview_side_px) {
+  std::vector<MotionSetup> setups;
+  for (const MotionCamera& camera : cameras) {
+    if (camera.format) setups.push_back(setup_for(camera, settings, preview_side_px));
+  }
+  auto kernels = backend.motion_kernels(setups);
+
+  std::vector<MotionStage> stages;
+  std::size_t next = 0;
+  for (const MotionCamera& camera : cameras) {
+    const int index = static_cast<int>(stages.size());
+    if (camera.format) {
+      stages.emplace_back(index, settings, camera.masks, std::move(setups[next]), std::move(kernels[next]));
+      ++next;
+    } else {
+      stages.emplace_back(index, settings, camera.masks, MotionSetup{}, nullptr);
+    }
+  }
+  return stages;
+}
+
+}  // namespace voxwatch

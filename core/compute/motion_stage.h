@@ -1,0 +1,52 @@
+// One camera's way from a frame to a MotionPacket. It holds that camera's background; one thread at a time.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/compute/backend.h"
+#include "core/compute/blob_finder.h"
+#include "core/compute/motion_packet.h"
+#include "core/compute/preview.h"
+#include "core/geometry/polygon.h"
+
+namespace voxwatch {
+
+struct MotionCamera {
+  std::string name;
+  std::optional<PictureFormat> format;  // none for a table of points
+  std::vector<Polygon> masks;
+};
+
+class MotionStage {
+ public:
+  MotionStage(int camera, const MotionSettings& settings, std::vector<Polygon> masks, MotionSetup setup,
+              std::unique_ptr<MotionKernel> kernel);
+
+  // Fills `preview` too, unless it is null.
+  MotionPacket process(PictureView frame, double source_time_s, Preview* preview = nullptr);
+  // Points that some other detector has found.
+  MotionPacket process(std::span<const Vec2> points, double source_time_s) const;
+
+ private:
+  MotionRule next_rule();
+
+  int camera_;
+  MotionSettings settings_;
+  std::vector<Polygon> masks_;
+  MotionSetup setup_;
+  std::unique_ptr<MotionKernel> kernel_;
+  std::int64_t frames_ = 0;
+  std::vector<LitPixel> lit_;
+  BlobFinder blobs_;
+};
+
+// A stage for each camera. `preview_side_px` is the longest side that a preview may have, or 0 for none.
+// Throws InputError where a picture is smaller than its binning.
+std::vector<MotionStage> make_motion_stages(const Backend& backend, const MotionSettings& settings,
+                                            std::span<const MotionCamera> cameras, int preview_side_px = 0);
+
+}  // namespace voxwatch

@@ -1,0 +1,123 @@
+// The motion rule for one pixel and one tile, for host and device.
+//
+// The model is a background as deep as the picture, and a variance for each tile of 8 x 8 pixels. All that
+// touches a pixel is integer arithmetic, so every back end gives the same bits. A name that ends in _q4 counts
+// sixteenths of a grey level; _q10 counts 1024ths.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/common/host_device.h"
+
+namespace voxwatch {
+
+inline constexpr int kTileSide = 8;
+
+// A bit for each pixel of a tile: a byte for each column, and in it a bit for each row.
+using TileBits = std::uint64_t;
+
+constexpr TileBits tile_bit(int column, int row) {
+  return TileBits{1} << (column * kTileSide + row);
+}
+
+// How one frame is judged and learnt.
+struct MotionRule {
+  std::uint32_t frame = 0;  // frame 0 becomes the background
+  int max_value = 255;
+  int rate_q10 = 0;  // at most 512
+  float variance_rate = 0;
+  float threshold_sigma = 0, peak_sigma = 0, clip_sigma = 0;
+  float min_noise_q4 = 0;
+  bool tile_noise = true;  // else every tile takes the whole frame's noise
+  bool report = true;      // false while the model is too young to judge
+
+  constexpr int max_q4() const { return max_value * 16; }
+};
+
+// How the frame as a whole differs from its background.
+struct Exposure {
+  int offset_q4 = 0;  // at a background of `pivot`
+  int gain_q10 = 0;   // within 512 either way
+  int pivot = 0;
+  float noise_q4 = 0;
+
+  constexpr int expected_q4(int background, int max_q4) const {
+    const int shift_q4 = offset_q4 + (((background - pivot) * gain_q10 + 32) >> 6);
+    return std::clamp(background * 16 + shift_q4, 0, max_q4);
+  }
+};
+
+struct TileLimits {
+  int lit_q4 = 0, peak_q4 = 0, clip_q4 = 0;
+};
+
+VOXWATCH_HOST_DEVICE inline TileLimits tile_limits(const MotionRule& rule, const Exposure& exposure,
+                                                   float variance_q8) {
+  const float noise = std::max(rule.tile_noise ? sqrtf(variance_q8) : exposure.noise_q4, rule.min_noise_q4);
+  const auto most = static_cast<float>(rule.max_q4());
+  return {static_cast<int>(std::min(noise * rule.threshold_sigma, most)),
+          static_cast<int>(std::min(noise * rule.peak_sigma, most)),
+          static_cast<int>(std::min(noise * rule.clip_sigma, most))};
+}
+
+constexpr float learnt_variance(const MotionRule& rule, float variance_q8, float mean_square_q8) {
+  return variance_q8 + rule.variance_rate * (mean_square_q8 - variance_q8);
+}
+
+constexpr std::uint32_t scramble(std::uint32_t bits) {
+  bits = (bits ^ (bits >> 16)) * 0x9E3779B1U;
+  bits = (bits ^ (bits >> 15)) * 0x85EBCA77U;
+  return bits ^ (bits >> 16);
+}
+
+// The background holds whole grey levels, yet must follow changes of a fraction of one. So each update is
+// rounded up or down at random, by (row_dither + x * kDitherStride) mod 128.
+inline constexpr int kDitherStride = 79;
+
+constexpr int row_dither(std::uint32_t frame, int y) {
+  return static_cast<int>(scramble(frame * 0x10001U + static_cast<std::uint32_t>(y) * 0x3C6EF35FU) & 127);
+}
+
+// The sum of a tile's squared differences.
+template <class Sample>
+using SquareSum = std::conditional_t<sizeof(Sample) == 1, std::int32_t, std::int64_t>;
+
+// Judges and learns the pixels of one tile, in any order.
+template <class Sample>
+class TileJudge {
+ public:
+  VOXWATCH_HOST_DEVICE TileJudge(const MotionRule& rule, const Exposure& exposure, float variance_q8)
+      : rule_(rule), exposure_(exposure), limits_(tile_limits(rule, exposure, variance_q8)) {}
+
+  // Returns the pixel's new background.
+  constexpr Sample judge(int value, int background, TileBits bit, int dither) {
+    const int expected_q4 = exposure_.expected_q4(background, rule_.max_q4());
+    const int difference_q4 = std::min(value, rule_.max_value) * 16 - expected_q4;
+    const int size_q4 = difference_q4 < 0 ? -difference_q4 : difference_q4;
+    if (size_q4 > limits_.lit_q4) lit_ |= bit;
+    if (size_q4 > limits_.peak_q4) peaks_ |= bit;
+
+    const int clipped_q4 = std::clamp(difference_q4, -limits_.clip_q4, limits_.clip_q4);
+    squares_ += static_cast<SquareSum<Sample>>(clipped_q4) * clipped_q4;
+    const int step_q7 = ((expected_q4 + clipped_q4 - background * 16) * rule_.rate_q10 + 64) >> 7;
+    return static_cast<Sample>(background + ((step_q7 + (dither & 127)) >> 7));
+  }
+
+  constexpr TileBits lit() const { return lit_; }
+  constexpr TileBits peaks() const { return peaks_; }
+  constexpr float mean_square_q8(int pixels) const {
+    return static_cast<float>(squares_) / static_cast<float>(pixels);
+  }
+
+ private:
+  MotionRule rule_;
+  Exposure exposure_;
+  TileLimits limits_;
+  TileBits lit_ = 0, peaks_ = 0;
+  SquareSum<Sample> squares_ = 0;
+};
+
+}  // namespace voxwatch

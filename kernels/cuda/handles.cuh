@@ -1,0 +1,90 @@
+// Move-only owners of CUDA's streams, events and memory. They belong to the calling thread's current device.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace voxwatch::cuda {
+
+inline void check(cudaError_t status, const char* doing) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // or the next launch would be blamed for it
+  throw std::runtime_error(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
+}
+
+inline void select_device(int device) {
+  check(cudaSetDevice(device), "selecting the device");
+}
+
+template <auto kRelease>
+struct Releaser {
+  template <class Handle>
+  void operator()(Handle* handle) const {
+    kRelease(handle);
+  }
+};
+
+template <class Item>
+using DeviceArray = std::unique_ptr<Item, Releaser<cudaFree>>;
+
+// Pinned, and mapped: kernels reach it by the same address.
+template <class Item>
+using PinnedArray = std::unique_ptr<Item, Releaser<cudaFreeHost>>;
+
+// Both give null for no items.
+template <class Item>
+DeviceArray<Item> device_array(std::size_t count) {
+  void* memory = nullptr;
+  if (count > 0) check(cudaMalloc(&memory, count * sizeof(Item)), "allocating device memory");
+  return DeviceArray<Item>(static_cast<Item*>(memory));
+}
+
+template <class Item>
+PinnedArray<Item> pinned_array(std::size_t count) {
+  void* memory = nullptr;
+  if (count > 0) {
+    check(cudaHostAlloc(&memory, count * sizeof(Item), cudaHostAllocMapped | cudaHostAllocPortable),
+          "pinning host memory");
+  }
+  return PinnedArray<Item>(static_cast<Item*>(memory));
+}
+
+class Stream {
+ public:
+  enum class Priority : bool { kNormal, kUrgent };
+
+  explicit Stream(Priority priority = Priority::kNormal) {
+    int normal = 0;
+    int urgent = 0;
+    check(cudaDeviceGetStreamPriorityRange(&normal, &urgent), "reading stream priorities");
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority == Priority::kUrgent ? urgent : normal),
+          "creating a stream");
+    stream_.reset(stream);
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), "creating an event");
+    done_.reset(event);
+  }
+
+  cudaStream_t get() const { return stream_.get(); }
+
+  // Sleeps rather than spins: the cores are needed for decoding and tracking.
+  void wait(const char* doing) const {
+    check(cudaGetLastError(), doing);
+    check(cudaEventRecord(done_.get(), get()), doing);
+    check(cudaEventSynchronize(done_.get()), doing);
+  }
+
+ private:
+  std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>> stream_;
+  std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>> done_;
+};
+
+constexpr unsigned blocks_for(std::size_t threads, int threads_per_block) {
+  return static_cast<unsigned>((threads + threads_per_block - 1) / threads_per_block);
+}
+
+}  // namespace voxwatch::cuda

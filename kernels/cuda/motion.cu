@@ -1,0 +1,125 @@
+#include <utility>
+
+#include "kernels/cuda/kernels.h"
+#include "kernels/cuda/motion_lanes.cuh"
+
+namespace voxwatch::cuda {
+namespace {
+
+template <class Sample>
+class CudaMotion final : public MotionKernel {
+ public:
+  CudaMotion(const LaunchOptions& options, const MotionSetup& setup, std::shared_ptr<Lanes> lanes)
+      : options_(options),
+        setup_(setup),
+        lanes_(std::move(lanes)),
+        background_(device_array<Sample>(setup.tile_count() * kTileSide * kTileSide)),
+        variance_q8_(device_array<float>(setup.tile_count())),
+        masked_(device_array<TileBits>(setup.masked.size())) {
+    if (!masked_) return;
+    const Lanes::Loan lane = lanes_->borrow();
+    check(cudaMemcpyAsync(masked_.get(), setup.masked.data(), setup.masked.size() * sizeof(TileBits),
+                          cudaMemcpyHostToDevice, lane->stream.get()),
+          "uploading masks");
+    lane->stream.wait("uploading masks");
+  }
+
+  bool run(PictureView frame, const MotionRule& rule, std::vector<LitPixel>& lit, std::uint16_t* preview) override {
+    select_device(options_.device);
+    const Lanes::Loan lane = lanes_->borrow();
+    *lane->lit_count = 0;
+    PictureView picture = upload(*lane, frame);
+    if (preview != nullptr) {
+      const int factor = setup_.preview_binning;
+      bin(*lane, picture, factor, lane->preview.get(), binned(picture.format, factor).size.width);
+    }
+    if (setup_.binning > 1) {
+      const PictureView smaller{setup_.judged(), lane->binned.get(), device_stride(setup_.judged())};
+      bin(*lane, picture, setup_.binning, reinterpret_cast<Sample*>(lane->binned.get()),
+          smaller.stride_bytes / sizeof(Sample));
+      picture = smaller;
+    }
+    if (rule.frame == 0) {
+      start_model(*lane, picture);
+    } else {
+      judge(*lane, picture, rule);
+    }
+    lane->stream.wait("finding motion");
+
+    if (preview != nullptr) std::copy_n(lane->preview.get(), setup_.preview_pixels(), preview);
+    const bool fitted = std::cmp_less_equal(*lane->lit_count, setup_.max_lit_pixels);
+    lit.assign(lane->lit_pixels.get(), lane->lit_pixels.get() + (fitted ? *lane->lit_count : 0));
+    return fitted;
+  }
+
+ private:
+  static PictureView upload(const Lane& lane, PictureView frame) {
+    const PictureFormat format = frame.format;
+    const std::size_t stride = device_stride(format);
+    const bool packed = stride == format.row_bytes() && stride == frame.stride_bytes;
+    check(packed ? cudaMemcpyAsync(lane.frame.get(), frame.pixels, format.bytes(), cudaMemcpyHostToDevice,
+                                   lane.stream.get())
+                 : cudaMemcpy2DAsync(lane.frame.get(), stride, frame.pixels, frame.stride_bytes, format.row_bytes(),
+                                     format.size.height, cudaMemcpyHostToDevice, lane.stream.get()),
+          "uploading a frame");
+    return {format, lane.frame.get(), stride};
+  }
+
+  template <class Out>
+  void bin(const Lane& lane, PictureView picture, int factor, Out* out, std::size_t out_stride) const {
+    const PictureSize size = binned(picture.format, factor).size;
+    const dim3 grid(blocks_for(size.width, options_.threads_per_block), size.height);
+    bin_picture<Sample><<<grid, options_.threads_per_block, 0, lane.stream.get()>>>(picture, factor, out, out_stride);
+  }
+
+  void start_model(const Lane& lane, PictureView picture) const {
+    check(cudaMemcpy2DAsync(background_.get(), sizeof(Sample) * setup_.tiles().width * kTileSide, picture.pixels,
+                            picture.stride_bytes, picture.format.row_bytes(), picture.format.size.height,
+                            cudaMemcpyDeviceToDevice, lane.stream.get()),
+          "starting a background");
+    check(cudaMemsetAsync(variance_q8_.get(), 0, setup_.tile_count() * sizeof(float), lane.stream.get()),
+          "starting a background");
+  }
+
+  void judge(const Lane& lane, PictureView picture, const MotionRule& rule) const {
+    const MotionPlanes<Sample> planes{picture,       setup_.tiles(), background_.get(), variance_q8_.get(),
+                                      masked_.get(), lane.lit.get(), lane.peaks.get()};
+    const int threads = options_.threads_per_block;
+    const unsigned blocks = blocks_for(setup_.tile_count(), threads);
+    cudaStream_t stream = lane.stream.get();
+    FrameState* state = lane.state.get();
+    begin_frame<<<1, kExposureSamples, 0, stream>>>(planes, rule, state);
+    judge_tiles<<<blocks, threads, 0, stream>>>(planes, rule, state);
+    if (!rule.report) return;
+    gather_lit_pixels<<<blocks, threads, 0, stream>>>(planes, rule, state, lane.lit_pixels.get(),
+                                                      setup_.max_lit_pixels);
+    check(cudaMemcpyAsync(lane.lit_count.get(), &state->lit_count, sizeof(unsigned), cudaMemcpyDeviceToHost, stream),
+          "counting lit pixels");
+  }
+
+  LaunchOptions options_;
+  MotionSetup setup_;
+  std::shared_ptr<Lanes> lanes_;
+  DeviceArray<Sample> background_;
+  DeviceArray<float> variance_q8_;
+  DeviceArray<TileBits> masked_;
+};
+
+}  // namespace
+
+std::vector<std::unique_ptr<MotionKernel>> make_motion_kernels(const LaunchOptions& options,
+                                                               std::span<const MotionSetup> setups) {
+  select_device(options.device);
+  const auto lanes = std::make_shared<Lanes>(std::min(options.streams, static_cast<int>(setups.size())), setups);
+  std::vector<std::unique_ptr<MotionKernel>> kernels;
+  for (const MotionSetup& setup : setups) {
+    if (setup.format.bits > 8) {
+      kernels.push_back(std::make_unique<CudaMotion<std::uint16_t>>(options, setup, lanes));
+    } else {
+      kernels.push_back(std::make_unique<CudaMotion<std::uint8_t>>(options, setup, lanes));
+    }
+  }
+  return kernels;
+}
+
+}  // namespace voxwatch::cuda

@@ -1,0 +1,86 @@
+// The streams that frames pass through on their way over the GPU. Any thread may borrow one.
+#pragma once
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "kernels/cuda/handles.cuh"
+#include "kernels/cuda/motion_passes.cuh"
+
+namespace voxwatch::cuda {
+
+constexpr std::size_t device_stride(PictureFormat format) {
+  return (format.row_bytes() + 15) / 16 * 16;
+}
+
+constexpr std::size_t device_bytes(PictureFormat format) {
+  return device_stride(format) * format.size.height;
+}
+
+// A stream, and room for one frame of any of the cameras.
+struct Lane {
+  explicit Lane(std::span<const MotionSetup> setups) {
+    const auto most = [&](auto size_of) {
+      std::size_t size = 0;
+      for (const MotionSetup& setup : setups) size = std::max<std::size_t>(size, size_of(setup));
+      return size;
+    };
+    frame = device_array<std::byte>(most([](auto& s) { return device_bytes(s.format); }));
+    binned = device_array<std::byte>(most([](auto& s) { return s.binning > 1 ? device_bytes(s.judged()) : 0; }));
+    lit = device_array<TileBits>(most([](auto& s) { return s.tile_count(); }));
+    peaks = device_array<TileBits>(most([](auto& s) { return s.tile_count(); }));
+    lit_pixels = pinned_array<LitPixel>(most([](auto& s) { return s.max_lit_pixels; }));
+    preview = pinned_array<std::uint16_t>(most([](auto& s) { return s.preview_pixels(); }));
+  }
+
+  Stream stream;
+  DeviceArray<std::byte> frame, binned;
+  DeviceArray<TileBits> lit, peaks;
+  DeviceArray<FrameState> state = device_array<FrameState>(1);
+  // Results are sparse, so the kernels write them straight to the host.
+  PinnedArray<LitPixel> lit_pixels;
+  PinnedArray<std::uint16_t> preview;
+  PinnedArray<unsigned> lit_count = pinned_array<unsigned>(1);
+};
+
+class Lanes {
+ public:
+  struct Return {
+    Lanes* owner;
+    void operator()(Lane* lane) const {
+      const std::scoped_lock lock(owner->mutex_);
+      owner->free_.push_back(lane);
+      owner->changed_.notify_all();
+    }
+  };
+  using Loan = std::unique_ptr<Lane, Return>;
+
+  Lanes(int count, std::span<const MotionSetup> setups) {
+    lanes_.reserve(count);
+    for (int i = 0; i < count; ++i) free_.push_back(&lanes_.emplace_back(setups));
+  }
+
+  // First come, first served: a camera that ran ahead of the others would only delay the step.
+  Loan borrow() {
+    std::unique_lock lock(mutex_);
+    const std::uint64_t ticket = tickets_++;
+    changed_.wait(lock, [&] { return ticket == served_ && !free_.empty(); });
+    ++served_;
+    Lane* lane = free_.back();
+    free_.pop_back();
+    if (!free_.empty()) changed_.notify_all();
+    return {lane, Return{this}};
+  }
+
+ private:
+  std::vector<Lane> lanes_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Lane*> free_;
+  std::uint64_t tickets_ = 0, served_ = 0;
+};
+
+}  // namespace voxwatch::cuda
