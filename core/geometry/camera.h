@@ -21,6 +21,8 @@ struct CameraClock {
   double site_time_s(double source_time_s, double row_share) const {
     return offset_s + rate * source_time_s + readout_s * row_share;
   }
+  // A frame as a whole is dated by its middle row.
+  double frame_time_s(double source_time_s) const { return site_time_s(source_time_s, 0.5); }
   friend bool operator==(const CameraClock&, const CameraClock&) = default;
 };
 

@@ -1,0 +1,22 @@
+// Groups voxels into bodies: objects that are many voxels wide. A pure function.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/geometry/box.h"
+#include "core/tracking/fusion_result.h"
+
+namespace voxwatch {
+
+struct Body {
+  Vec3 centre;  // of its volume
+  Box bounds;
+  double volume_m3 = 0;
+  int cameras = 0;  // the most that agree on any of its voxels
+};
+
+// Voxels that touch, or lie within about `merge_m` of one another, are one body. The largest comes first.
+std::vector<Body> find_bodies(std::span<const Voxel> voxels, double merge_m);
+
+}  // namespace voxwatch

@@ -1,0 +1,117 @@
+#include "core/tracking/fusion.h"
+
+#include <algorithm>
+
+#include "core/tracking/body_update.h"
+#include "core/tracking/point_finder.h"
+#include "core/tracking/point_update.h"
+#include "core/tracking/support.h"
+
+namespace voxwatch {
+namespace {
+
+std::vector<Witness> witnesses_of(const Site& site, const CarvingSettings& carving) {
+  std::vector<Witness> witnesses;
+  witnesses.reserve(site.cameras.size());
+  for (const SiteCamera& camera : site.cameras) witnesses.emplace_back(camera, carving);
+  return witnesses;
+}
+
+std::size_t unexplained_blobs(const Witness& witness) {
+  return witness.current() ? witness.frames().back().unexplained() : 0;
+}
+
+// Among many blobs, a few cameras agree by chance nearly everywhere. So what nearly all agree on is taken away
+// first, and the user's quorum is left a thinner crowd.
+std::vector<Quorum> quorums_for(std::span<const Witness> witnesses, const CarvingSettings& carving) {
+  constexpr std::size_t kCrowd = 32;
+  constexpr float kNearlyAll = 0.7F;
+  const Quorum wanted = quorum_of(carving);
+  const auto crowded = std::ranges::count_if(witnesses, [](const Witness& w) { return unexplained_blobs(w) > kCrowd; });
+  if (crowded <= wanted.least) return {wanted};
+  return {{std::max(wanted.least, static_cast<int>(crowded + 1) / 2), kMaxCameras, std::max(wanted.agreement, kNearlyAll)},
+          wanted};
+}
+
+}  // namespace
+
+Fusion::Fusion(const Site& site, const Box& volume, const Settings& settings, const Backend& backend)
+    : settings_(settings),
+      witnesses_(witnesses_of(site, settings.carving)),
+      carver_(backend, witnesses_, volume, settings),
+      tracks_(volume, settings.tracking) {
+  for (const SiteCamera& camera : site.cameras) clocks_.push_back(camera.clock);
+}
+
+// Where steps are much slower than the cameras, a step is worked through in rounds of about two frames, so
+// that no track has to be foreseen far.
+int Fusion::rounds_for(const Step& step) const {
+  std::vector<int> frames(witnesses_.size());
+  for (const auto& packet : step.packets) ++frames[packet->camera];
+  return std::max(std::ranges::max(frames) / 2, 1);
+}
+
+FusionResult Fusion::advance(const Step& step, bool with_voxels) {
+  const double steps_per_s = settings_.system.target_fps;
+  const auto time_at = [&](double share) { return (static_cast<double>(step.number - 1) + share) / steps_per_s; };
+  FusionResult result{time_at(1)};
+  const int rounds = rounds_for(step);
+  for (int round = 1; round <= rounds; ++round) {
+    const double time_s = time_at(static_cast<double>(round) / rounds);
+    for (Witness& witness : witnesses_) witness.begin_round(time_s);
+    for (const auto& packet : step.packets) {
+      const double taken_s = clocks_[packet->camera].frame_time_s(packet->source_time_s) - time_at(0);
+      if (std::clamp<std::int64_t>(step_for(taken_s, steps_per_s * rounds), 1, rounds) != round) continue;
+      witnesses_[packet->camera].take(packet);
+    }
+    tracks_.predict(time_s);
+    result.voxels.clear();
+    if (settings_.objects.model == ObjectModel::kPoint) {
+      follow_points(time_s, result);
+    } else {
+      follow_bodies(time_s, result);
+    }
+    tracks_.review(std::ranges::max_element(witnesses_, {}, &Witness::patience_s)->patience_s());
+  }
+  tracks_.report(time_at(kStepGrace), result);
+  if (!with_voxels) result.voxels = {};
+  if (with_voxels && settings_.objects.model == ObjectModel::kPoint) add_voxels_of_tracks(result);
+  return result;
+}
+
+// Tracks claim their blobs first, so only what is new has to be carved.
+void Fusion::follow_points(double time_s, FusionResult& result) {
+  update_points(tracks_.tracks(), witnesses_, settings_);
+  for (const Quorum quorum : quorums_for(witnesses_, settings_.carving)) {
+    if (std::ranges::none_of(witnesses_, [](const Witness& w) { return w.has_news() && unexplained_blobs(w) > 0; })) {
+      return;
+    }
+    Carving carving = carver_.carve(witnesses_, Blobs::kUnexplained, quorum);
+    for (Track& track : find_points(carving, witnesses_, quorum, time_s, settings_)) tracks_.start(std::move(track));
+    result.cells_overflowed = result.cells_overflowed || carving.overflowed;
+    result.voxels = std::move(carving.voxels);
+  }
+}
+
+void Fusion::follow_bodies(double time_s, FusionResult& result) {
+  if (std::ranges::none_of(witnesses_, &Witness::has_news)) return;
+  Carving carving = carver_.carve(witnesses_, Blobs::kAll, quorum_of(settings_.carving));
+  const std::vector<Body> bodies = find_bodies(carving.voxels, settings_.objects.merge_m);
+  for (Track& track : update_bodies(tracks_.tracks(), bodies, witnesses_, carving.time_s, time_s, settings_)) {
+    tracks_.start(std::move(track));
+  }
+  result.cells_overflowed = result.cells_overflowed || carving.overflowed;
+  result.voxels = std::move(carving.voxels);
+}
+
+void Fusion::add_voxels_of_tracks(FusionResult& result) {
+  const double age_s = result.time_s - carving_time_s(witnesses_);
+  std::vector<Vec3> places;
+  for (const Track& track : tracks_.tracks()) {
+    if (track.born_s < result.time_s) places.push_back(track.filter.kinematics().position_before(age_s));
+  }
+  const Carving carving = carver_.carve_around(witnesses_, places, quorum_of(settings_.carving));
+  result.voxels.insert(result.voxels.end(), carving.voxels.begin(), carving.voxels.end());
+}
+
+}  // namespace voxwatch

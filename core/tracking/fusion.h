@@ -1,0 +1,37 @@
+// Turns the cameras' motion into voxels and tracks. It has no clock and does no I/O: the same steps give the
+// same result, on any back end and with any number of threads. One thread at a time.
+#pragma once
+
+#include <vector>
+
+#include "core/tracking/carver.h"
+#include "core/tracking/step.h"
+#include "core/tracking/track_list.h"
+
+namespace voxwatch {
+
+class Fusion {
+ public:
+  // Every camera of the site must be calibrated.
+  Fusion(const Site& site, const Box& volume, const Settings& settings, const Backend& backend);
+
+  // Steps come in order. Voxels round known tracks cost a carving of their own, and change no track.
+  FusionResult advance(const Step& step, bool with_voxels = false);
+
+  // While it is, steps without packets may be left out.
+  bool idle() const { return tracks_.empty(); }
+
+ private:
+  int rounds_for(const Step& step) const;
+  void follow_points(double time_s, FusionResult& result);
+  void follow_bodies(double time_s, FusionResult& result);
+  void add_voxels_of_tracks(FusionResult& result);
+
+  Settings settings_;
+  std::vector<CameraClock> clocks_;
+  std::vector<Witness> witnesses_;
+  Carver carver_;
+  TrackList tracks_;
+};
+
+}  // namespace voxwatch

@@ -1,0 +1,88 @@
+#include "core/tracking/track_list.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace voxwatch {
+namespace {
+
+// So that a track on the volume's face does not flicker.
+constexpr double kVolumeMargin = 0.02;
+
+}  // namespace
+
+TrackList::TrackList(const Box& volume, const TrackingSettings& settings)
+    : volume_(volume.grown(kVolumeMargin * volume.longest_side())), settings_(settings) {}
+
+void TrackList::predict(double time_s) {
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, tracks_.size(), 64), [&](auto range) {
+    for (std::size_t i = range.begin(); i < range.end(); ++i) tracks_[i].filter.predict(time_s, settings_);
+  });
+}
+
+void TrackList::start(Track track) {
+  if (std::cmp_less(tracks_.size(), settings_.max_tracks)) {
+    tracks_.push_back(std::move(track));
+  } else {
+    overflowed_ = true;
+  }
+}
+
+void TrackList::review(double patience_s) {
+  for (Track& track : tracks_) {
+    if (!track.confirmed() && track.measurements >= settings_.confirm_steps && !is_over(track, patience_s)) {
+      confirm(track);
+    }
+  }
+  std::erase_if(tracks_, [&](const Track& track) { return is_over(track, patience_s); });
+}
+
+// An object that appears where one was lost is that one again.
+void TrackList::confirm(Track& track) {
+  Track* nearest = nullptr;
+  double least = settings_.gate_sigma * settings_.gate_sigma;
+  for (Track& lost : tracks_) {
+    if (!lost.confirmed() || lost.measured_s > track.born_s) continue;
+    const double distance =
+        squared_sigmas(track.filter.kinematics().position - lost.filter.kinematics().position,
+                       track.filter.position_covariance() + lost.filter.position_covariance());
+    if (distance < least) {
+      least = distance;
+      nearest = &lost;
+    }
+  }
+  if (nearest == nullptr) {
+    track.id = ++last_id_;
+    return;
+  }
+  track.id = std::exchange(nearest->id, 0);
+  nearest->measured_s = kNever_s;
+}
+
+bool TrackList::is_over(const Track& track, double patience_s) const {
+  const Kinematics& now = track.filter.kinematics();
+  const double unmeasured_s = track.filter.time_s() - track.measured_s;
+  if (!volume_.contains(now.position)) return true;
+  if (track.confirmed()) return unmeasured_s > settings_.coast_s;
+  return unmeasured_s > patience_s || norm(now.velocity) > 2 * settings_.max_speed_mps;
+}
+
+void TrackList::report(double since_s, FusionResult& result) {
+  result.tracks_overflowed = std::exchange(overflowed_, false);
+  for (const Track& track : tracks_) {
+    if (!track.confirmed()) continue;
+    const auto cameras = std::ranges::count_if(track.seen_s, [&](double seen_s) { return seen_s > since_s; });
+    result.tracks.push_back({.id = track.id,
+                             .position = track.filter.kinematics().position,
+                             .velocity = track.filter.kinematics().velocity,
+                             .covariance = track.filter.position_covariance(),
+                             .extent_m = track.extent_m,
+                             .cameras = static_cast<int>(cameras),
+                             .measured = track.measured_s > since_s});
+  }
+  std::ranges::sort(result.tracks, {}, &TrackPoint::id);
+}
+
+}  // namespace voxwatch

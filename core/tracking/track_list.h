@@ -1,0 +1,41 @@
+// The life of tracks: tentative, confirmed, coasting, ended. One thread at a time.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/geometry/box.h"
+#include "core/tracking/fusion_result.h"
+#include "core/tracking/track.h"
+
+namespace voxwatch {
+
+class TrackList {
+ public:
+  TrackList(const Box& volume, const TrackingSettings& settings);
+
+  // The oldest first.
+  std::span<Track> tracks() { return tracks_; }
+  bool empty() const { return tracks_.empty(); }
+
+  void predict(double time_s);
+  // Refuses past tracking.max_tracks.
+  void start(Track track);
+  // Confirms and ends tracks. A tentative one is dropped after `patience_s` with no measurement.
+  void review(double patience_s);
+
+  // The confirmed tracks, as they have fared since the time of the last report.
+  void report(double since_s, FusionResult& result);
+
+ private:
+  void confirm(Track& track);
+  bool is_over(const Track& track, double patience_s) const;
+
+  Box volume_;
+  TrackingSettings settings_;
+  std::vector<Track> tracks_;
+  std::uint32_t last_id_ = 0;
+  bool overflowed_ = false;
+};
+
+}  // namespace voxwatch
