@@ -4,9 +4,12 @@ int main(int argc, char** argv) {
   using namespace voxwatch::cli;
   return run_command_line(argc, argv, [](CommandLine& line) {
     add_console(line);
+    add_track(line);
+    add_detect(line);
     add_check(line);
     add_settings(line);
     add_simulate(line);
     add_score(line);
+    add_bench(line);
   });
 }

@@ -47,7 +47,7 @@ VOXWATCH_HOST_DEVICE int median_within(Team& team, int low, int high, Value valu
 
 // A straight line of difference over background, through the samples within `reach` of the last one.
 template <class Team>
-VOXWATCH_HOST_DEVICE Exposure refit_exposure(Team& team, const Exposure& last, int reach, int max_q4) {
+VOXWATCH_HOST_DEVICE ExposureShift refit_exposure(Team& team, const ExposureShift& last, int reach, int max_q4) {
   const auto sum = [&](auto term) {
     return static_cast<double>(team.sum([&](ExposureSample s) -> std::int64_t {
       const int miss_q4 = (s.background + s.difference) * 16 - last.expected_q4(s.background, max_q4);
@@ -74,7 +74,7 @@ VOXWATCH_HOST_DEVICE Exposure refit_exposure(Team& team, const Exposure& last, i
 }
 
 template <class Team>
-VOXWATCH_HOST_DEVICE Exposure measure_exposure(Team& team, const MotionRule& rule) {
+VOXWATCH_HOST_DEVICE ExposureShift measure_exposure(Team& team, const MotionRule& rule) {
   const int most = rule.max_value;
   const int median = median_within(team, -most, most, [](ExposureSample s) { return s.difference; });
   const int spread = median_within(team, 0, most, [median](ExposureSample s) {
@@ -82,7 +82,7 @@ VOXWATCH_HOST_DEVICE Exposure measure_exposure(Team& team, const MotionRule& rul
   });
   // About three sigma, so that what moves is left out.
   const int reach = 2 + spread * 9 / 2;
-  Exposure exposure{median * 16};
+  ExposureShift exposure{median * 16};
   for (int pass = 0; pass < 2; ++pass) exposure = refit_exposure(team, exposure, reach, rule.max_q4());
   return exposure;
 }

@@ -40,7 +40,7 @@ struct MotionPlanes {
 // A pixel at a time, for the tiles that the picture's edge cuts. Whole tiles have faster paths.
 template <class Sample>
 VOXWATCH_HOST_DEVICE void judge_cut_tile(const MotionPlanes<Sample>& planes, const MotionRule& rule,
-                                         const Exposure& exposure, int tile_x, int tile_y) {
+                                         const ExposureShift& exposure, int tile_x, int tile_y) {
   const int left = tile_x * kTileSide;
   const int top = tile_y * kTileSide;
   const int columns = std::min(int{kTileSide}, planes.frame.format.size.width - left);
@@ -72,7 +72,7 @@ constexpr bool is_near_a_peak(const MotionPlanes<Sample>& planes, int tile_x, in
 // Writes one LitPixel for each lit bit of the tile.
 template <class Sample>
 VOXWATCH_HOST_DEVICE void list_lit_pixels(const MotionPlanes<Sample>& planes, const MotionRule& rule,
-                                          const Exposure& exposure, int tile_x, int tile_y, LitPixel* out) {
+                                          const ExposureShift& exposure, int tile_x, int tile_y, LitPixel* out) {
   const int tile = planes.tile_index(tile_x, tile_y);
   TileBits peaks = planes.peaks[tile];
   int bit = 0;

@@ -38,7 +38,7 @@ struct MotionRule {
 };
 
 // How the frame as a whole differs from its background.
-struct Exposure {
+struct ExposureShift {
   int offset_q4 = 0;  // at a background of `pivot`
   int gain_q10 = 0;   // within 512 either way
   int pivot = 0;
@@ -54,7 +54,7 @@ struct TileLimits {
   int lit_q4 = 0, peak_q4 = 0, clip_q4 = 0;
 };
 
-VOXWATCH_HOST_DEVICE inline TileLimits tile_limits(const MotionRule& rule, const Exposure& exposure,
+VOXWATCH_HOST_DEVICE inline TileLimits tile_limits(const MotionRule& rule, const ExposureShift& exposure,
                                                    float variance_q8) {
   const float noise = std::max(rule.tile_noise ? sqrtf(variance_q8) : exposure.noise_q4, rule.min_noise_q4);
   const auto most = static_cast<float>(rule.max_q4());
@@ -89,7 +89,7 @@ using SquareSum = std::conditional_t<sizeof(Sample) == 1, std::int32_t, std::int
 template <class Sample>
 class TileJudge {
  public:
-  VOXWATCH_HOST_DEVICE TileJudge(const MotionRule& rule, const Exposure& exposure, float variance_q8)
+  VOXWATCH_HOST_DEVICE TileJudge(const MotionRule& rule, const ExposureShift& exposure, float variance_q8)
       : rule_(rule), exposure_(exposure), limits_(tile_limits(rule, exposure, variance_q8)) {}
 
   // Returns the pixel's new background.
@@ -114,7 +114,7 @@ class TileJudge {
 
  private:
   MotionRule rule_;
-  Exposure exposure_;
+  ExposureShift exposure_;
   TileLimits limits_;
   TileBits lit_ = 0, peaks_ = 0;
   SquareSum<Sample> squares_ = 0;

@@ -84,7 +84,7 @@ class CpuMotion final : public MotionKernel {
     }
     SampleTeam team;
     for (int i = 0; i < kExposureSamples; ++i) team.samples[i] = exposure_sample(planes, rule, i);
-    const Exposure exposure = measure_exposure(team, rule);
+    const ExposureShift exposure = measure_exposure(team, rule);
     for_rows(planes.tiles.height, frame.format.size.width * kTileSide, [&](int tile_y) {
       row_has_peak_[tile_y + 1] = judge_tile_row(planes, rule, exposure, tile_y) ? 1 : 0;
     });
@@ -100,7 +100,7 @@ class CpuMotion final : public MotionKernel {
     std::ranges::fill(variance_q8_, 0.0F);
   }
 
-  bool gather(const MotionPlanes<Sample>& planes, const MotionRule& rule, const Exposure& exposure,
+  bool gather(const MotionPlanes<Sample>& planes, const MotionRule& rule, const ExposureShift& exposure,
               std::vector<LitPixel>& lit) const {
     for (int tile_y = 0; tile_y < planes.tiles.height; ++tile_y) {
       if (row_has_peak_[tile_y] + row_has_peak_[tile_y + 1] + row_has_peak_[tile_y + 2] == 0) continue;

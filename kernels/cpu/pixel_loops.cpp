@@ -56,7 +56,7 @@ HWY_INLINE hn::Vec<Wide> squares_in_pairs(Wide wide, V v) {
 // TileJudge::judge, for a vector of columns and the eight rows below them.
 template <class Sample, class D>
 HWY_INLINE void judge_columns(D d, const MotionPlanes<Sample>& planes, const MotionRule& rule,
-                              const Exposure& exposure, Strip<Sample>& strip, int column) {
+                              const ExposureShift& exposure, Strip<Sample>& strip, int column) {
   const hn::Rebind<Sample, D> samples;
   const hn::Rebind<std::uint8_t, D> bytes;
   const hn::RepartitionToWide<D> wide;
@@ -101,7 +101,7 @@ HWY_INLINE void judge_columns(D d, const MotionPlanes<Sample>& planes, const Mot
 
 // The arguments are copies, so that the compiler knows that no store to the background changes them.
 template <class Sample>
-void judge_strip(const MotionPlanes<Sample> planes, const MotionRule rule, const Exposure exposure,
+void judge_strip(const MotionPlanes<Sample> planes, const MotionRule rule, const ExposureShift exposure,
                  Strip<Sample>& strip, int tiles) {
   const int first_tile = planes.tile_index(strip.left / kTileSide, strip.top / kTileSide);
   for (int i = 0; i < tiles; ++i) {
@@ -133,7 +133,7 @@ void judge_strip(const MotionPlanes<Sample> planes, const MotionRule rule, const
 }
 
 template <class Sample>
-bool judge_row(const MotionPlanes<Sample>& planes, const MotionRule& rule, const Exposure& exposure, int tile_y) {
+bool judge_row(const MotionPlanes<Sample>& planes, const MotionRule& rule, const ExposureShift& exposure, int tile_y) {
   const int whole_tiles = planes.whole(0, tile_y) ? planes.frame.format.size.width / kTileSide : 0;
   Strip<Sample> strip;
   strip.top = tile_y * kTileSide;
@@ -150,12 +150,12 @@ bool judge_row(const MotionPlanes<Sample>& planes, const MotionRule& rule, const
   return any != 0;
 }
 
-bool judge_row_8(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule, const Exposure& exposure,
+bool judge_row_8(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
                  int tile_y) {
   return judge_row(planes, rule, exposure, tile_y);
 }
 
-bool judge_row_16(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule, const Exposure& exposure,
+bool judge_row_16(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
                   int tile_y) {
   return judge_row(planes, rule, exposure, tile_y);
 }
@@ -203,12 +203,12 @@ std::string instruction_set() {
   return HWY_DYNAMIC_DISPATCH(target_name)();
 }
 
-bool judge_tile_row(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule, const Exposure& exposure,
+bool judge_tile_row(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
                     int tile_y) {
   return HWY_DYNAMIC_DISPATCH(judge_row_8)(planes, rule, exposure, tile_y);
 }
 
-bool judge_tile_row(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule, const Exposure& exposure,
+bool judge_tile_row(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
                     int tile_y) {
   return HWY_DYNAMIC_DISPATCH(judge_row_16)(planes, rule, exposure, tile_y);
 }

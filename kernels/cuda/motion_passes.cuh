@@ -8,7 +8,7 @@ namespace voxwatch::cuda {
 
 // What one frame's passes hand to one another.
 struct FrameState {
-  Exposure exposure;
+  ExposureShift exposure;
   unsigned lit_count = 0;
 };
 
@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(kExposureSamples)
   static_assert(kExposureSamples == 32 * 32);
   __shared__ std::int64_t warp_sums[32];  // NOLINT(*-c-arrays)
   BlockTeam team{exposure_sample(planes, rule, static_cast<int>(threadIdx.x)), warp_sums};
-  const Exposure exposure = measure_exposure(team, rule);
+  const ExposureShift exposure = measure_exposure(team, rule);
   if (threadIdx.x == 0) *state = {exposure, 0};
 }
 
@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(kMaxThreadsPerBlock)
   const int tile_x = tile % planes.tiles.width;
   const int tile_y = tile / planes.tiles.width;
   if (tile_y >= planes.tiles.height) return;
-  const Exposure exposure = state->exposure;
+  const ExposureShift exposure = state->exposure;
   if (!planes.whole(tile_x, tile_y)) {
     judge_cut_tile(planes, rule, exposure, tile_x, tile_y);
     return;

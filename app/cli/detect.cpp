@@ -1,0 +1,90 @@
+#include <format>
+#include <memory>
+
+#include "app/cli/commands.h"
+#include "app/cli/counted.h"
+#include "app/cli/interruption.h"
+#include "app/cli/progress_bar.h"
+#include "core/engine/detector.h"
+#include "core/engine/inputs.h"
+#include "core/engine/tables.h"
+#include "core/files/output_file.h"
+
+namespace voxwatch::cli {
+namespace {
+
+struct DetectArguments {
+  std::filesystem::path source;
+  std::filesystem::path out;
+  std::optional<double> fps;
+  SettingsRequest settings;
+};
+
+struct Totals {
+  std::int64_t frames = 0, detections = 0, overflows = 0;
+};
+
+void warn(ProgressBar& bar, std::span<const std::string> notices) {
+  for (const std::string& notice : notices) bar.say("voxwatch: warning: " + notice);
+}
+
+std::optional<double> share_done(const SourceInfo& info, double time_s) {
+  if (!(info.last_time_s > info.first_time_s)) return std::nullopt;
+  return (time_s - info.first_time_s) / (*info.last_time_s - info.first_time_s);
+}
+
+void detect(const DetectArguments& arguments) {
+  const Settings settings = load_settings(arguments.settings);
+  const auto source = open_source({.source = arguments.source, .fps = arguments.fps}, thread_count(settings));
+  const std::unique_ptr<Backend> backend = open_backend(settings);
+  catch_interruptions();
+  std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
+  inputs.push_back(arguments.source);
+  OutputFile file(arguments.out, inputs);
+  file.write(kDetectionsHeader);
+
+  ProgressBar bar;
+  bar.say(std::format("Back end: {} ({})", backend->name(), backend->detail()));
+  Totals totals;
+  const auto take = [&](const MotionPacket& packet, std::span<const std::string> notices) {
+    warn(bar, notices);
+    file.write(detection_rows(packet));
+    ++totals.frames;
+    totals.detections += std::ssize(packet.blobs);
+    if (packet.sight == Sight::kOverflowed) ++totals.overflows;
+    bar.show(share_done(source->info(), packet.source_time_s), counted(totals.frames, "frame"));
+    return !interrupted();
+  };
+  std::exception_ptr fault;
+  try {
+    warn(bar, detect_motion(arguments.source, *source, *backend, settings, take));
+  } catch (const InputError&) {
+    if (totals.frames == 0) throw;
+    fault = std::current_exception();  // what came before it is still worth having
+  }
+  file.commit();
+  bar.say(std::format("{} {} in {:.1f} s on {}: {} in {}.", interrupted() ? "Interrupted after" : "Searched",
+                      counted(totals.frames, "frame"), bar.elapsed_s(), backend->name(),
+                      counted(totals.detections, "detection"), arguments.out.string()));
+  if (totals.overflows > 0) {
+    bar.say(std::format("Left out {} in which more moved than motion.max_lit_share allows. For large objects, use "
+                        "--preset close.",
+                        counted(totals.overflows, "frame")));
+  }
+  if (fault) std::rethrow_exception(fault);
+}
+
+}  // namespace
+
+void add_detect(CommandLine& line) {
+  const auto arguments = std::make_shared<DetectArguments>();
+  line.add("detect", "List what moves in one camera's footage")
+      .required("SOURCE", arguments->source, "A video, or a folder of images")
+      .required("--out", arguments->out, "The table of detections; - for standard output")
+      .number("--fps", arguments->fps, 1e-6, 1e6, "Frames a second, where the source has no timestamps")
+      .settings(arguments->settings)
+      .example("voxwatch detect north.mp4 --out north.csv")
+      .run([arguments] { detect(*arguments); });
+}
+
+}  // namespace voxwatch::cli

@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <format>
+#include <memory>
+
+#include "app/cli/commands.h"
+#include "app/cli/counted.h"
+#include "app/cli/interruption.h"
+#include "app/cli/progress_bar.h"
+#include "app/cli/track_summary.h"
+#include "core/engine/inputs.h"
+#include "core/engine/local_engine.h"
+#include "core/engine/tables.h"
+#include "core/files/output_file.h"
+
+namespace voxwatch::cli {
+namespace {
+
+struct TrackArguments {
+  std::filesystem::path site;
+  std::filesystem::path out;
+  std::optional<double> duration_s;
+  bool live = false;
+  SettingsRequest settings;
+};
+
+std::vector<std::filesystem::path> inputs_of(const TrackArguments& arguments, const Site& site) {
+  std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
+  inputs.push_back(arguments.site);
+  for (const SiteCamera& camera : site.cameras) inputs.emplace_back(camera.source);
+  return inputs;
+}
+
+void show_progress(const Engine& engine, ProgressBar& bar) {
+  const auto newest = engine.newest();
+  if (!newest) return;
+  const EngineDescription& run = engine.description();
+  const double done_s = newest->fusion.time_s - run.first_time_s;
+  std::optional<double> share;
+  if (run.last_time_s > run.first_time_s) share = done_s / (*run.last_time_s - run.first_time_s);
+  bar.show(share, std::format("{:.1f} s, {}", done_s, counted(std::ssize(newest->fusion.tracks), "track")));
+}
+
+// Returns the faults, which have been shown.
+std::vector<Event> run_to_end(Engine& engine, ProgressBar& bar) {
+  std::vector<Event> faults;
+  engine.start();
+  for (bool done = false; !done;) {
+    done = engine.wait(0.05);
+    if (interrupted()) engine.stop();
+    for (Event& event : engine.take_events()) {
+      bar.say((event.kind == EventKind::kNotice ? "voxwatch: warning: " : "voxwatch: ") + event.text);
+      if (event.kind != EventKind::kNotice) faults.push_back(std::move(event));
+    }
+    show_progress(engine, bar);
+  }
+  return faults;
+}
+
+void track(const TrackArguments& arguments) {
+  const auto site = std::make_shared<const Site>(open_site(arguments.site));
+  const Settings settings = load_settings(arguments.settings, site->settings);
+  catch_interruptions();
+  OutputFile file(arguments.out, inputs_of(arguments, *site));
+  TrackSummary summary;
+  const auto write_step = [&](const Snapshot& snapshot) {
+    file.write(track_rows(snapshot.fusion));
+    summary.add(snapshot);
+  };
+  const auto engine = open_engine(
+      site, settings, {.live = arguments.live, .duration_s = arguments.duration_s, .on_step = write_step});
+  const EngineDescription& run = engine->description();
+  file.write(kTracksHeader);
+
+  ProgressBar bar;
+  bar.say(std::format("Back end: {} ({})", run.backend, run.backend_detail));
+  const std::vector<Event> faults = run_to_end(*engine, bar);
+  if (engine->state() == EngineState::kFailed) throw std::runtime_error("the run failed, and no table was saved");
+  file.commit();
+  const bool stopped = engine->state() == EngineState::kStopped;
+  for (const std::string& line : summary.lines(run, arguments.out, bar.elapsed_s(), stopped)) bar.say(line);
+
+  if (faults.empty()) return;
+  const std::string lost = counted(std::ssize(faults), "camera") + " ended early, as told above; the others were tracked";
+  if (std::ranges::count(faults, EventKind::kFault, &Event::kind) == 0) throw InputError(lost);
+  throw std::runtime_error(lost);
+}
+
+}  // namespace
+
+void add_track(CommandLine& line) {
+  const auto arguments = std::make_shared<TrackArguments>();
+  line.add("track", "Turn a site's footage into 3D tracks")
+      .required("SITE", arguments->site, "The site file, or a scenario")
+      .required("--out", arguments->out, "The table of tracks; - for standard output")
+      .number("--duration", arguments->duration_s, 0.001, kMaxTimeS, "Stop after so many seconds of site time")
+      .flag("--live", arguments->live, "Play files at their own pace, and drop what cannot be kept up with")
+      .settings(arguments->settings)
+      .example("voxwatch track site.yaml --out tracks.csv")
+      .run([arguments] { track(*arguments); });
+}
+
+}  // namespace voxwatch::cli

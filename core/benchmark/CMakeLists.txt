@@ -1,0 +1,1 @@
+voxwatch_library(benchmark . PUBLIC voxwatch_engine voxwatch_simulation PRIVATE TBB::tbb)

@@ -1,0 +1,78 @@
+#include "core/engine/camera_feed.h"
+
+#include "core/files/words.h"
+#include "core/tracking/step.h"
+
+namespace voxwatch {
+
+CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source, MotionStage stage,
+                       const HostAllocator& allocate, const FeedContext& context)
+    : index_(index),
+      camera_(camera),
+      context_(context),
+      source_(std::move(source)),
+      stage_(std::move(stage)),
+      queue_(context.settings.ring_capacity) {
+  // Besides those in the queue, one is being read and one judged.
+  if (const auto format = source_->info().format) pool_.emplace(*format, context.settings.ring_capacity + 2, allocate);
+}
+
+void CameraFeed::read() {
+  CameraState ending = CameraState::kFaulted;
+  try {
+    read_frames();
+    ending = CameraState::kEnded;
+  } catch (const InputError& error) {
+    context_.events.add(EventKind::kInputFault, error.what());
+  } catch (const std::exception& error) {
+    context_.events.add(EventKind::kFault, "camera " + in_quotes(camera_.name) + ": " + error.what());
+  }
+  queue_.close();
+  context_.collator.end(index_, ending);
+}
+
+void CameraFeed::read_frames() {
+  while (true) {
+    std::optional<Frame> frame = source_->next(pool_ ? &*pool_ : nullptr);
+    for (std::string& text : source_->take_notices()) context_.events.add(EventKind::kNotice, std::move(text));
+    if (!frame) return;
+    const double time_s = camera_.clock.frame_time_s(frame->source_time_s);
+    if (time_s >= context_.end_time_s) return;
+    const std::uint64_t ticket =
+        context_.collator.announce(index_, step_for(time_s, context_.settings.system.target_fps));
+    const auto due = context_.clock.wait_until(time_s);
+    if (!due) return;
+
+    QueuedFrame queued{std::move(*frame), ticket, *due};
+    if (!context_.live) {
+      queue_.push(std::move(queued));
+    } else if (const auto dropped = queue_.push_dropping(std::move(queued))) {
+      context_.collator.drop(index_, dropped->ticket);
+    }
+  }
+}
+
+void CameraFeed::process() {
+  while (std::optional<QueuedFrame> queued = queue_.pop()) {
+    Arrival arrival = find_motion(*queued);
+    queued->frame = {};  // its picture goes back to the pool before any wait
+    context_.collator.deliver(index_, queued->ticket, std::move(arrival));
+  }
+}
+
+Arrival CameraFeed::find_motion(const QueuedFrame& queued) {
+  const WallClock::time_point began = WallClock::now();
+  const Frame& frame = queued.frame;
+  const auto preview = pool_ && context_.previews ? std::make_shared<Preview>() : nullptr;
+  auto packet = std::make_shared<const MotionPacket>(
+      pool_ ? stage_.process(frame.picture.view(), frame.source_time_s, preview.get())
+            : stage_.process(frame.points, frame.source_time_s));
+  return {std::move(packet), preview, queued.arrived, milliseconds_between(began, WallClock::now())};
+}
+
+void CameraFeed::stop() {
+  source_->interrupt();
+  queue_.close_and_clear();
+}
+
+}  // namespace voxwatch

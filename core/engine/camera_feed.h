@@ -1,0 +1,56 @@
+// One camera's way from its source to the collator. read() and process() each run on a thread of their own, so
+// that the next frame is decoded while this one is judged; any thread may call stop().
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/capture/frame_source.h"
+#include "core/compute/motion_stage.h"
+#include "core/engine/bounded_queue.h"
+#include "core/engine/collator.h"
+#include "core/engine/event_log.h"
+
+namespace voxwatch {
+
+// What all of a run's feeds share.
+struct FeedContext {
+  Collator& collator;
+  PlayClock& clock;
+  EventLog& events;
+  const Settings& settings;
+  bool live = false;
+  double end_time_s = 0;  // frames from this site time on are not read
+  bool previews = false;
+};
+
+class CameraFeed {
+ public:
+  CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source, MotionStage stage,
+             const HostAllocator& allocate, const FeedContext& context);
+
+  // A fault of the source ends this camera alone, with an event.
+  void read();
+  void process();
+  void stop();
+
+ private:
+  struct QueuedFrame {
+    Frame frame;
+    std::uint64_t ticket = 0;
+    WallClock::time_point arrived;
+  };
+
+  void read_frames();
+  Arrival find_motion(const QueuedFrame& queued);
+
+  int index_;
+  const SiteCamera& camera_;
+  FeedContext context_;
+  std::unique_ptr<FrameSource> source_;
+  MotionStage stage_;
+  std::optional<PicturePool> pool_;
+  BoundedQueue<QueuedFrame> queue_;
+};
+
+}  // namespace voxwatch

@@ -1,0 +1,30 @@
+#include "core/engine/detector.h"
+
+#include <future>
+
+#include "core/compute/motion_stage.h"
+
+namespace voxwatch {
+
+std::vector<std::string> detect_motion(const std::string& name, FrameSource& source, const Backend& backend,
+                                       const Settings& settings, const MotionSink& sink) {
+  const MotionCamera camera{name, source.info().format};
+  MotionStage stage = std::move(make_motion_stages(backend, settings.motion, {&camera, 1}).front());
+  std::optional<PicturePool> pool;
+  if (camera.format) pool.emplace(*camera.format, 2, backend.picture_allocator());
+  const auto read = [&] { return source.next(pool ? &*pool : nullptr); };
+
+  for (std::optional<Frame> frame = read(); frame;) {
+    const std::vector<std::string> notices = source.take_notices();
+    auto next = std::async(std::launch::async, read);
+    if (!sink(pool ? stage.process(frame->picture.view(), frame->source_time_s)
+                   : stage.process(frame->points, frame->source_time_s),
+              notices)) {
+      break;
+    }
+    frame = next.get();
+  }
+  return source.take_notices();
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,192 @@
+#include "core/engine/local_engine.h"
+
+#include <algorithm>
+#include <limits>
+#include <thread>
+
+#include "core/engine/camera_feed.h"
+#include "core/engine/inputs.h"
+#include "core/engine/snapshot_maker.h"
+
+namespace voxwatch {
+namespace {
+
+using Sources = std::vector<std::unique_ptr<FrameSource>>;
+
+// Times that are meant to be equal seldom are, to the last bit.
+constexpr double kSameTime_s = 1e-6;
+
+Sources open_sources(const Site& site, const Settings& settings) {
+  require_trackable(site);
+  const int decoder_threads = std::max(thread_count(settings) / static_cast<int>(site.cameras.size()), 1);
+  Sources sources;
+  for (const SiteCamera& camera : site.cameras) sources.push_back(open_source(camera, decoder_threads));
+  return sources;
+}
+
+EngineDescription describe(std::shared_ptr<const Site> site, const Settings& settings, const Backend& backend,
+                           const EngineOptions& options) {
+  constexpr double kEndless = std::numeric_limits<double>::infinity();
+  double first_s = kEndless;
+  double last_s = -kEndless;
+  for (std::size_t i = 0; i < options.sources.size(); ++i) {
+    const CameraClock& clock = site->cameras[i].clock;
+    const SourceInfo& info = options.sources[i]->info();
+    first_s = std::min(first_s, clock.frame_time_s(info.first_time_s));
+    last_s = std::max(last_s, clock.frame_time_s(info.last_time_s.value_or(kEndless)));
+  }
+  last_s = std::min(last_s, first_s + options.duration_s.value_or(kEndless));
+  const Box volume = watched_volume(*site);
+  return {std::move(site), settings, volume, backend.name(), backend.detail(), first_s,
+          last_s < kEndless ? std::optional(last_s) : std::nullopt};
+}
+
+class LocalEngine final : public Engine {
+ public:
+  LocalEngine(std::shared_ptr<const Site> site, const Settings& settings, EngineOptions options)
+      : options_(std::move(options)),
+        backend_(open_backend(settings)),
+        description_(describe(std::move(site), settings, *backend_, options_)),
+        clock_(options_.live),
+        collator_(static_cast<int>(options_.sources.size()), settings.ring_capacity),
+        maker_(description_, *backend_, options_.voxels, events_) {
+    make_feeds();
+  }
+
+  ~LocalEngine() override {
+    halt(EngineState::kStopped);
+    threads_.clear();
+  }
+
+  const EngineDescription& description() const override { return description_; }
+
+  void start() override {
+    const std::scoped_lock lock(mutex_);
+    if (state_ != EngineState::kReady) return;
+    state_ = EngineState::kRunning;
+    started_ = WallClock::now();
+    clock_.start(description_.first_time_s);
+    for (const auto& feed : feeds_) {
+      threads_.emplace_back([this, &feed] { guarded([&] { feed->read(); }); });
+      threads_.emplace_back([this, &feed] { guarded([&] { feed->process(); }); });
+    }
+    threads_.emplace_back([this] {
+      guarded([&] { fuse(); });
+      const std::scoped_lock guard(mutex_);
+      finish();
+    });
+  }
+
+  void set_paused(bool paused) override {
+    const std::scoped_lock lock(mutex_);
+    if (state_ != EngineState::kRunning && state_ != EngineState::kPaused) return;
+    state_ = paused ? EngineState::kPaused : EngineState::kRunning;
+    clock_.set_paused(paused);
+  }
+
+  void stop() override { halt(EngineState::kStopped); }
+
+  bool wait(double timeout_s) override {
+    std::unique_lock lock(mutex_);
+    return finished_.wait_for(lock, std::chrono::duration<double>(std::min(timeout_s, 1e9)), [&] { return done_; });
+  }
+
+  EngineState state() const override {
+    const std::scoped_lock lock(mutex_);
+    return state_;
+  }
+
+  std::shared_ptr<const Snapshot> newest() const override {
+    const std::scoped_lock lock(mutex_);
+    return newest_;
+  }
+
+  std::vector<Event> take_events() override { return events_.take(); }
+
+ private:
+  void make_feeds() {
+    const std::vector<SiteCamera>& cameras = description_.site->cameras;
+    std::vector<MotionCamera> motion_cameras;
+    motion_cameras.reserve(cameras.size());
+    for (std::size_t i = 0; i < cameras.size(); ++i) {
+      motion_cameras.push_back({cameras[i].name, options_.sources[i]->info().format, cameras[i].masks});
+    }
+    std::vector<MotionStage> stages =
+        make_motion_stages(*backend_, description_.settings.motion, motion_cameras, options_.preview_side_px);
+    const double duration_s = options_.duration_s.value_or(std::numeric_limits<double>::infinity());
+    const FeedContext context{collator_, clock_, events_, description_.settings, options_.live,
+                              description_.first_time_s + duration_s - kSameTime_s, options_.preview_side_px > 0};
+    for (int i = 0; i < std::ssize(cameras); ++i) {
+      feeds_.push_back(std::make_unique<CameraFeed>(i, cameras[i], std::move(options_.sources[i]),
+                                                    std::move(stages[i]), backend_->picture_allocator(), context));
+    }
+  }
+
+  template <class Work>
+  void guarded(Work work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      halt(EngineState::kFailed, error.what());
+    }
+  }
+
+  void fuse() {
+    const double steps_per_s = description_.settings.system.target_fps;
+    // Live, time passes for the operator even where no camera has a frame.
+    while (const auto step = collator_.take(!options_.live && maker_.idle())) {
+      if (step->arrivals.empty() && !clock_.wait_until(static_cast<double>(step->number) / steps_per_s)) return;
+      std::shared_ptr<const Snapshot> snapshot = maker_.make(*step, started_);
+      if (options_.on_step) options_.on_step(*snapshot);
+      const std::scoped_lock lock(mutex_);
+      newest_.swap(snapshot);
+    }
+  }
+
+  // Of several faults only the first is told: the others follow from it.
+  void halt(EngineState outcome, const char* fault = nullptr) {
+    const std::scoped_lock lock(mutex_);
+    if (done_ || outcome_ == EngineState::kFailed) return;
+    if (fault != nullptr) events_.add(EventKind::kFault, fault);
+    outcome_ = outcome;
+    clock_.stop();
+    collator_.stop();
+    for (const auto& feed : feeds_) feed->stop();
+    if (state_ == EngineState::kReady) finish();
+  }
+
+  void finish() {
+    state_ = outcome_;
+    done_ = true;
+    finished_.notify_all();
+  }
+
+  EngineOptions options_;
+  std::unique_ptr<Backend> backend_;
+  EngineDescription description_;
+  EventLog events_;
+  PlayClock clock_;
+  Collator collator_;
+  SnapshotMaker maker_;
+  std::vector<std::unique_ptr<CameraFeed>> feeds_;
+  WallClock::time_point started_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable finished_;
+  EngineState state_ = EngineState::kReady;
+  EngineState outcome_ = EngineState::kFinished;
+  bool done_ = false;
+  std::shared_ptr<const Snapshot> newest_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Settings& settings,
+                                    EngineOptions options) {
+  if (options.sources.empty()) options.sources = open_sources(*site, settings);
+  if (options.sources.size() != site->cameras.size()) throw std::invalid_argument("each camera needs one source");
+  return std::make_unique<LocalEngine>(std::move(site), settings, std::move(options));
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,43 @@
+#include "core/engine/play_clock.h"
+
+#include <algorithm>
+
+namespace voxwatch {
+
+void PlayClock::start(double site_time_s) {
+  const std::scoped_lock lock(mutex_);
+  origin_s_ = site_time_s;
+  origin_ = WallClock::now();
+}
+
+void PlayClock::set_paused(bool paused) {
+  const std::scoped_lock lock(mutex_);
+  const WallClock::time_point now = WallClock::now();
+  if (!paused_) origin_s_ += milliseconds_between(origin_, now) / 1000;
+  origin_ = now;
+  paused_ = paused;
+  changed_.notify_all();
+}
+
+void PlayClock::stop() {
+  const std::scoped_lock lock(mutex_);
+  stopped_ = true;
+  changed_.notify_all();
+}
+
+std::optional<WallClock::time_point> PlayClock::wait_until(double site_time_s) {
+  constexpr double kLongestSleep_s = 3600;  // a longer one could overflow the clock's count
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [&] { return stopped_ || !paused_; });
+    if (stopped_) return std::nullopt;
+    const WallClock::time_point now = WallClock::now();
+    const double early_s = paced_ ? site_time_s - origin_s_ - milliseconds_between(origin_, now) / 1000 : 0;
+    const WallClock::time_point due = now + std::chrono::duration_cast<WallClock::duration>(
+                                                std::chrono::duration<double>(std::min(early_s, kLongestSleep_s)));
+    if (due <= now) return due;
+    changed_.wait_until(lock, due);
+  }
+}
+
+}  // namespace voxwatch

@@ -1,0 +1,81 @@
+#include "core/engine/snapshot_maker.h"
+
+#include <algorithm>
+
+#include "core/files/words.h"
+
+namespace voxwatch {
+namespace {
+
+CameraState state_for(Sight sight) {
+  if (sight == Sight::kLearning) return CameraState::kLearning;
+  return sight == Sight::kOverflowed ? CameraState::kOverflowed : CameraState::kWatching;
+}
+
+}  // namespace
+
+SnapshotMaker::SnapshotMaker(const EngineDescription& description, const Backend& backend, bool voxels,
+                             EventLog& events)
+    : site_(*description.site),
+      voxels_(voxels),
+      events_(events),
+      fusion_(site_, description.volume, description.settings, backend),
+      cameras_(site_.cameras.size()) {}
+
+std::shared_ptr<const Snapshot> SnapshotMaker::make(const CollatedStep& step, WallClock::time_point started) {
+  const WallClock::time_point began = WallClock::now();
+  auto snapshot = std::make_shared<Snapshot>();
+  Step input{step.number};
+  std::optional<WallClock::time_point> last_arrival;
+  for (const Arrival& arrival : step.arrivals) {
+    input.packets.push_back(arrival.packet);
+    note_arrival(arrival);
+    last_arrival = std::max(last_arrival.value_or(arrival.arrived), arrival.arrived);
+    snapshot->timing.motion_ms = std::max(snapshot->timing.motion_ms, arrival.motion_ms);
+  }
+  for (std::size_t i = 0; i < cameras_.size(); ++i) {
+    cameras_[i].dropped = step.dropped[i];
+    cameras_[i].state = step.endings[i].value_or(cameras_[i].state);
+  }
+  snapshot->step = steps_++;
+  snapshot->fusion = fusion_.advance(input, voxels_);
+  snapshot->cameras = cameras_;
+  note_limits(snapshot->fusion);
+
+  const WallClock::time_point now = WallClock::now();
+  snapshot->timing.fusion_ms = milliseconds_between(began, now);
+  snapshot->timing.latency_ms = milliseconds_between(last_arrival.value_or(began), now);
+  snapshot->timing.wall_s = milliseconds_between(started, now) / 1000;
+  return snapshot;
+}
+
+void SnapshotMaker::note_arrival(const Arrival& arrival) {
+  const MotionPacket& packet = *arrival.packet;
+  const SiteCamera& camera = site_.cameras[packet.camera];
+  CameraStatus& status = cameras_[packet.camera];
+  status.state = state_for(packet.sight);
+  status.last_frame_time_s = camera.clock.frame_time_s(packet.source_time_s);
+  status.motion = arrival.packet;
+  status.preview = arrival.preview;
+  ++status.frames;
+  if (packet.sight != Sight::kOverflowed || status.overflows++ > 0) return;
+  events_.add(EventKind::kNotice,
+              std::format("camera {}: at {:.2f} s more of the picture moved than motion.max_lit_share allows; such "
+                          "frames are left out. For large objects, use the preset 'close'",
+                          in_quotes(camera.name), status.last_frame_time_s));
+}
+
+void SnapshotMaker::note_limits(const FusionResult& result) {
+  if (result.cells_overflowed && !std::exchange(told_of_cells_, true)) {
+    events_.add(EventKind::kNotice, std::format("at {:.2f} s carving ran out of cells (carving.max_cells); such steps "
+                                                "find only what more cameras agree on",
+                                                result.time_s));
+  }
+  if (result.tracks_overflowed && !std::exchange(told_of_tracks_, true)) {
+    events_.add(EventKind::kNotice,
+                std::format("at {:.2f} s there were more objects than tracking.max_tracks; the rest get no track",
+                            result.time_s));
+  }
+}
+
+}  // namespace voxwatch

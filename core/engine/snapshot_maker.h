@@ -1,0 +1,33 @@
+// Takes collated steps through fusion, and keeps what one snapshot hands on to the next. One thread.
+#pragma once
+
+#include <memory>
+
+#include "core/engine/collator.h"
+#include "core/engine/event_log.h"
+#include "core/tracking/fusion.h"
+
+namespace voxwatch {
+
+class SnapshotMaker {
+ public:
+  SnapshotMaker(const EngineDescription& description, const Backend& backend, bool voxels, EventLog& events);
+
+  bool idle() const { return fusion_.idle(); }
+  std::shared_ptr<const Snapshot> make(const CollatedStep& step, WallClock::time_point started);
+
+ private:
+  void note_arrival(const Arrival& arrival);
+  void note_limits(const FusionResult& result);
+
+  const Site& site_;
+  bool voxels_;
+  EventLog& events_;
+  Fusion fusion_;
+  std::vector<CameraStatus> cameras_;
+  std::int64_t steps_ = 0;
+  bool told_of_cells_ = false;
+  bool told_of_tracks_ = false;
+};
+
+}  // namespace voxwatch

@@ -1,0 +1,18 @@
+// The text of the tracks and detections tables. Columns may be added at the end; none may change.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/compute/motion_packet.h"
+#include "core/tracking/fusion_result.h"
+
+namespace voxwatch {
+
+inline constexpr std::string_view kTracksHeader = "time,id,x,y,z,vx,vy,vz,sx,sy,sz,cameras,state,size_x,size_y,size_z\n";
+inline constexpr std::string_view kDetectionsHeader = "time,x,y,width,height,area,contrast\n";
+
+std::string track_rows(const FusionResult& step);
+std::string detection_rows(const MotionPacket& packet);
+
+}  // namespace voxwatch
