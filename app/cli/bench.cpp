@@ -30,7 +30,9 @@ void bench(const BenchArguments& arguments) {
                      .backend_detail = backend->detail()};
   {
     ProgressBar bar;
-    const auto showing = [&bar](const char* work) { return [&bar, work](double share) { bar.show(share, work); }; };
+    const auto showing = [&bar](const char* work) {
+      return [&bar, work](double share) { bar.show(share, work); };
+    };
     const PreparedFootage footage(simulation, backend->picture_allocator(), showing("drawing the frames"));
     report.set_bytes = footage.set_bytes();
     report.upload_bytes_per_s = backend->measure_upload_bytes_per_s(footage.largest_frame_bytes());
@@ -49,7 +51,7 @@ void add_bench(CommandLine& line) {
       .option("--scenario", arguments->scenario, "A scenario file; by default scenario:standard")
       .number("--width", overrides.width, kLeastSimulatedSide, kMaxPictureSide,
               "The pictures' width in pixels; the field of view stays")
-      .number("--duration", overrides.duration_s, 1.5 * kWarmUp_s, kLongestScenario_s,
+      .number("--duration", overrides.duration_s, 1.5 * kWarmUpS, kLongestScenarioS,
               "Seconds of footage, all held in memory; 4 by default, of which the first is not timed")
       .number("--flyers", overrides.flyers, 0, kMaxFlyers, "How many fly")
       .flag("--json", arguments->json, "Print JSON instead of a table")

@@ -13,7 +13,9 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json as_json(const Percentiles& p) { return {{"p50", p.p50}, {"p99", p.p99}, {"max", p.most}}; }
+Json as_json(const Percentiles& p) {
+  return {{"p50", p.p50}, {"p99", p.p99}, {"max", p.most}};
+}
 
 Json as_json(const PipelineRun& run) {
   return {{"sets", run.sets},
@@ -30,23 +32,28 @@ Json as_json(const PipelineRun& run) {
           {"gpu_bytes", or_null(run.device_bytes)}};
 }
 
-std::string as_text(const Percentiles& p) { return std::format("{:.1f} / {:.1f} / {:.1f}", p.p50, p.p99, p.most); }
+std::string as_text(const Percentiles& p) {
+  return std::format("{:.1f} / {:.1f} / {:.1f}", p.p50, p.p99, p.most);
+}
 
 }  // namespace
 
 std::string bench_table(const BenchReport& report) {
-  std::string text = std::format("{}: {} cameras of {} x {}, {} targets, {:.0f} MB a set\nBack end: {} ({})\n",
-                                 report.scenario, report.cameras, report.size.width, report.size.height,
-                                 report.targets, static_cast<double>(report.set_bytes) / 1e6, report.backend,
-                                 report.backend_detail);
+  std::string text =
+      std::format("{}: {} cameras of {} x {}, {} targets, {:.0f} MB a set\nBack end: {} ({})\n",
+                  report.scenario, report.cameras, report.size.width, report.size.height, report.targets,
+                  static_cast<double>(report.set_bytes) / 1e6, report.backend, report.backend_detail);
   if (const auto ceiling = report.ceiling_sets_per_s()) {
-    text += std::format("Upload ceiling: {:.1f} GB/s, or {:.1f} sets/s; flat out reaches {:.0f}% of it\n",
-                        *report.upload_bytes_per_s / 1e9, *ceiling, 100 * report.flat_out.sets_per_s / *ceiling);
+    text +=
+        std::format("Upload ceiling: {:.1f} GB/s, or {:.1f} sets/s; flat out reaches {:.0f}% of it\n",
+                    *report.upload_bytes_per_s / 1e9, *ceiling, 100 * report.flat_out.sets_per_s / *ceiling);
   }
   const auto line = [&](std::string_view name, std::string_view left, std::string_view right) {
     text += std::format("{:<31}{:<26}{}\n", name, left, right);
   };
-  const auto row = [&](std::string_view name, auto cell) { line(name, cell(report.flat_out), cell(report.paced)); };
+  const auto row = [&](std::string_view name, auto cell) {
+    line(name, cell(report.flat_out), cell(report.paced));
+  };
   using Run = const PipelineRun&;
   line("\n", " Flat out", " At the cameras' pace");
   row("Sets timed", [](Run r) { return std::to_string(r.sets); });
@@ -58,10 +65,12 @@ std::string bench_table(const BenchReport& report) {
   row("Frames with too much motion", [](Run r) { return std::to_string(r.overflowed_frames); });
   row("Recall", [](Run r) { return std::format("{:.4f}", r.score.recall); });
   row("False share", [](Run r) { return std::format("{:.4f}", r.score.false_share); });
-  row("Mean error, m", [](Run r) { return r.score.mean_error_m ? std::format("{:.3f}", *r.score.mean_error_m) : "no match"; });
+  row("Mean error, m",
+      [](Run r) { return r.score.mean_error_m ? std::format("{:.3f}", *r.score.mean_error_m) : "no match"; });
   row("Identity switches", [](Run r) { return std::to_string(r.score.id_switches); });
   if (report.flat_out.device_bytes) {
-    row("GPU memory in use, GB", [](Run r) { return std::format("{:.2f}", static_cast<double>(*r.device_bytes) / 1e9); });
+    row("GPU memory in use, GB",
+        [](Run r) { return std::format("{:.2f}", static_cast<double>(*r.device_bytes) / 1e9); });
   }
   return text;
 }

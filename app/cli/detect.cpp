@@ -67,9 +67,10 @@ void detect(const DetectArguments& arguments) {
                       counted(totals.frames, "frame"), bar.elapsed_s(), backend->name(),
                       counted(totals.detections, "detection"), arguments.out.string()));
   if (totals.overflows > 0) {
-    bar.say(std::format("Left out {} in which more moved than motion.max_lit_share allows. For large objects, use "
-                        "--preset close.",
-                        counted(totals.overflows, "frame")));
+    bar.say(std::format(
+        "Left out {} in which more moved than motion.max_lit_share allows. For large objects, use "
+        "--preset close.",
+        counted(totals.overflows, "frame")));
   }
   if (fault) std::rethrow_exception(fault);
 }

@@ -74,13 +74,15 @@ void track(const TrackArguments& arguments) {
   ProgressBar bar;
   bar.say(std::format("Back end: {} ({})", run.backend, run.backend_detail));
   const std::vector<Event> faults = run_to_end(*engine, bar);
-  if (engine->state() == EngineState::kFailed) throw std::runtime_error("the run failed, and no table was saved");
+  if (engine->state() == EngineState::kFailed)
+    throw std::runtime_error("the run failed, and no table was saved");
   file.commit();
   const bool stopped = engine->state() == EngineState::kStopped;
   for (const std::string& line : summary.lines(run, arguments.out, bar.elapsed_s(), stopped)) bar.say(line);
 
   if (faults.empty()) return;
-  const std::string lost = counted(std::ssize(faults), "camera") + " ended early, as told above; the others were tracked";
+  const std::string lost =
+      counted(std::ssize(faults), "camera") + " ended early, as told above; the others were tracked";
   if (std::ranges::count(faults, EventKind::kFault, &Event::kind) == 0) throw InputError(lost);
   throw std::runtime_error(lost);
 }
@@ -92,7 +94,8 @@ void add_track(CommandLine& line) {
   line.add("track", "Turn a site's footage into 3D tracks")
       .required("SITE", arguments->site, "The site file, or a scenario")
       .required("--out", arguments->out, "The table of tracks; - for standard output")
-      .number("--duration", arguments->duration_s, 0.001, kMaxTimeS, "Stop after so many seconds of site time")
+      .number("--duration", arguments->duration_s, 0.001, kMaxTimeS,
+              "Stop after so many seconds of site time")
       .flag("--live", arguments->live, "Play files at their own pace, and drop what cannot be kept up with")
       .settings(arguments->settings)
       .example("voxwatch track site.yaml --out tracks.csv")

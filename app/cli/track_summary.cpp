@@ -11,7 +11,8 @@ void TrackSummary::add(const Snapshot& snapshot) {
   cameras_.resize(snapshot.cameras.size());
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
     const CameraStatus& camera = snapshot.cameras[i];
-    if (camera.frames > cameras_[i].last.frames && !camera.motion->blobs.empty()) ++cameras_[i].frames_with_motion;
+    if (camera.frames > cameras_[i].last.frames && !camera.motion->blobs.empty())
+      ++cameras_[i].frames_with_motion;
     cameras_[i].last = camera;
   }
   const FusionResult& step = snapshot.fusion;
@@ -21,8 +22,8 @@ void TrackSummary::add(const Snapshot& snapshot) {
   if (step.cells_overflowed) ++crowded_steps_;
 }
 
-std::vector<std::string> TrackSummary::lines(const EngineDescription& run, const std::string& out, double elapsed_s,
-                                             bool interrupted) const {
+std::vector<std::string> TrackSummary::lines(const EngineDescription& run, const std::string& out,
+                                             double elapsed_s, bool interrupted) const {
   std::vector<std::string> lines(1);
   std::int64_t frames = 0;
   int cameras_with_motion = 0;
@@ -32,7 +33,8 @@ std::vector<std::string> TrackSummary::lines(const EngineDescription& run, const
     frames += camera.frames;
     if (camera.dropped > 0) lines.push_back(name + " dropped " + counted(camera.dropped, "frame") + ".");
     if (camera.overflows > 0) {
-      lines.push_back(name + " was blind in " + counted(camera.overflows, "frame") + " with too much motion.");
+      lines.push_back(name + " was blind in " + counted(camera.overflows, "frame") +
+                      " with too much motion.");
     }
     if (cameras_[i].frames_with_motion > 0) {
       ++cameras_with_motion;
@@ -40,16 +42,19 @@ std::vector<std::string> TrackSummary::lines(const EngineDescription& run, const
       lines.push_back(name + (camera.frames > 0 ? " saw no motion." : " had no frame in this time."));
     }
   }
-  if (crowded_steps_ > 0) lines.push_back("Carving ran out of cells in " + counted(crowded_steps_, "step") + ".");
+  if (crowded_steps_ > 0)
+    lines.push_back("Carving ran out of cells in " + counted(crowded_steps_, "step") + ".");
   if (tracks_ == 0 && cameras_with_motion >= 2 && !interrupted) {
     lines.emplace_back(
-        "The cameras saw motion, but never for long in the same place. If something was there, check the volume, "
+        "The cameras saw motion, but never for long in the same place. If something was there, check the "
+        "volume, "
         "the calibration, the clocks and --preset.");
   }
   const double footage_s = cameras_.empty() ? 0 : last_time_s_ - run.first_time_s;
-  lines.front() = std::format("{} {:.1f} s ({}) in {:.1f} s on {}: {}, {} in {}.",
-                              interrupted ? "Interrupted after" : "Tracked", footage_s, counted(frames, "frame"),
-                              elapsed_s, run.backend, counted(tracks_, "track"), counted(rows_, "row"), out);
+  lines.front() =
+      std::format("{} {:.1f} s ({}) in {:.1f} s on {}: {}, {} in {}.",
+                  interrupted ? "Interrupted after" : "Tracked", footage_s, counted(frames, "frame"),
+                  elapsed_s, run.backend, counted(tracks_, "track"), counted(rows_, "row"), out);
   return lines;
 }
 

@@ -9,7 +9,7 @@
 namespace voxwatch {
 namespace {
 
-constexpr double kGate_m = 1;
+constexpr double kGateM = 1;
 
 struct StepRecord {
   double time_s = 0;
@@ -33,14 +33,16 @@ class RunLog {
   void add(const Snapshot& snapshot) {
     StepRecord& step = steps_.emplace_back(snapshot.fusion.time_s, snapshot.timing);
     for (const CameraStatus& camera : snapshot.cameras) step.frames += camera.frames;
-    for (const TrackPoint& track : snapshot.fusion.tracks) paths_[track.id].push_back({step.time_s, track.position});
+    for (const TrackPoint& track : snapshot.fusion.tracks)
+      paths_[track.id].push_back({step.time_s, track.position});
   }
 
   // The last steps are left out as well as the first: their frames were under way before the others had gone,
   // and nothing follows them, so they would flatter the rate.
   void judge(const Simulation& simulation, int queued_steps, PipelineRun& run) const {
-    const auto first = std::ranges::lower_bound(steps_, kWarmUp_s, {}, &StepRecord::time_s);
-    if (steps_.end() - first < queued_steps + 2) throw InputError("too few steps follow the warm-up; give a longer --duration");
+    const auto first = std::ranges::lower_bound(steps_, kWarmUpS, {}, &StepRecord::time_s);
+    if (steps_.end() - first < queued_steps + 2)
+      throw InputError("too few steps follow the warm-up; give a longer --duration");
     const std::span<const StepRecord> timed(first, steps_.end() - queued_steps);
     const double sets = static_cast<double>(timed.back().frames - timed.front().frames) /
                         static_cast<double>(simulation.cameras().size());
@@ -53,7 +55,7 @@ class RunLog {
     std::vector<Path> tracks;
     tracks.reserve(paths_.size());
     for (const auto& [id, path] : paths_) tracks.push_back(path);
-    run.score = score_tracks(tracks, simulation.truth(), {.gate_m = kGate_m, .from_s = kWarmUp_s});
+    run.score = score_tracks(tracks, simulation.truth(), {.gate_m = kGateM, .from_s = kWarmUpS});
   }
 
  private:
@@ -63,15 +65,17 @@ class RunLog {
 
 }  // namespace
 
-PipelineRun run_pipeline(const Simulation& simulation, const PreparedFootage& footage, const Settings& settings,
-                         bool paced, const ProgressReport& report) {
+PipelineRun run_pipeline(const Simulation& simulation, const PreparedFootage& footage,
+                         const Settings& settings, bool paced, const ProgressReport& report) {
   RunLog log;
-  const auto engine = open_engine(
-      std::make_shared<const Site>(simulation.site()), settings,
-      {.live = paced, .on_step = [&](const Snapshot& snapshot) { log.add(snapshot); }, .sources = footage.sources()});
+  const auto engine = open_engine(std::make_shared<const Site>(simulation.site()), settings,
+                                  {.live = paced,
+                                   .on_step = [&](const Snapshot& snapshot) { log.add(snapshot); },
+                                   .sources = footage.sources()});
   engine->start();
   while (!engine->wait(0.1)) {
-    if (const auto newest = engine->newest()) report(newest->fusion.time_s / simulation.scenario().duration_s);
+    if (const auto newest = engine->newest())
+      report(newest->fusion.time_s / simulation.scenario().duration_s);
   }
   for (const Event& event : engine->take_events()) {
     if (event.kind != EventKind::kNotice) throw std::runtime_error(event.text);

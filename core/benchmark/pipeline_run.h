@@ -11,7 +11,7 @@
 namespace voxwatch {
 
 // While the backgrounds are learnt and the first tracks confirmed, nothing is timed or scored.
-inline constexpr double kWarmUp_s = 1;
+inline constexpr double kWarmUpS = 1;
 
 struct Percentiles {
   double p50 = 0, p99 = 0, most = 0;
@@ -28,7 +28,7 @@ struct PipelineRun {
 };
 
 // `paced` offers the frames at the cameras' rate, and otherwise as fast as they are taken.
-PipelineRun run_pipeline(const Simulation& simulation, const PreparedFootage& footage, const Settings& settings,
-                         bool paced, const ProgressReport& report);
+PipelineRun run_pipeline(const Simulation& simulation, const PreparedFootage& footage,
+                         const Settings& settings, bool paced, const ProgressReport& report);
 
 }  // namespace voxwatch

@@ -19,18 +19,21 @@ double free_memory_bytes() {
     if (double kilobytes = 0; word == "MemAvailable:" && figures >> kilobytes) free_bytes = kilobytes * 1024;
   }
   double limit_bytes = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit_bytes ? std::min(free_bytes, limit_bytes) : free_bytes;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit_bytes ? std::min(free_bytes, limit_bytes)
+                                                                   : free_bytes;
 }
 
 void require_room(std::span<const SimulatedCamera> cameras) {
   constexpr double kUsableShare = 0.8;
   double bytes = 0;
-  for (const SimulatedCamera& camera : cameras) bytes += static_cast<double>(camera.format().bytes()) * camera.frame_count();
+  for (const SimulatedCamera& camera : cameras)
+    bytes += static_cast<double>(camera.format().bytes()) * camera.frame_count();
   const double room = kUsableShare * free_memory_bytes();
   if (bytes <= room) return;
-  throw InputError(std::format("the frames need {:.1f} GB of memory, and there is room for {:.1f} GB; give a smaller "
-                               "--width or --duration",
-                               bytes / 1e9, room / 1e9));
+  throw InputError(
+      std::format("the frames need {:.1f} GB of memory, and there is room for {:.1f} GB; give a smaller "
+                  "--width or --duration",
+                  bytes / 1e9, room / 1e9));
 }
 
 }  // namespace
@@ -65,9 +68,9 @@ PreparedFootage::PreparedFootage(const Simulation& simulation, const HostAllocat
   for (const SimulatedCamera& camera : cameras) {
     report(static_cast<double>(reels_.size()) / static_cast<double>(cameras.size()));
     const int count = camera.frame_count();
-    const auto reel = std::make_shared<Reel>(
-        SourceInfo{SourceKind::kSimulation, camera.format(), camera.fps(), 0, camera.source_time_s(count - 1)},
-        std::vector<Frame>(count));
+    const auto reel = std::make_shared<Reel>(SourceInfo{SourceKind::kSimulation, camera.format(),
+                                                        camera.fps(), 0, camera.source_time_s(count - 1)},
+                                             std::vector<Frame>(count));
     tbb::parallel_for(0, count, [&](int i) {
       reel->frames[i] = {camera.source_time_s(i), {camera.format(), allocate(camera.format().bytes())}};
       camera.render(i, reel->frames[i].picture);

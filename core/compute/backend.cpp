@@ -29,7 +29,8 @@ class CpuBackend final : public Backend {
   }
   HostAllocator picture_allocator() const override { return allocate_pageable; }
 
-  std::vector<std::unique_ptr<MotionKernel>> motion_kernels(std::span<const MotionSetup> setups) const override {
+  std::vector<std::unique_ptr<MotionKernel>> motion_kernels(
+      std::span<const MotionSetup> setups) const override {
     std::vector<std::unique_ptr<MotionKernel>> kernels(setups.size());
     std::ranges::transform(setups, kernels.begin(), cpu::make_motion_kernel);
     return kernels;
@@ -41,7 +42,8 @@ class CpuBackend final : public Backend {
  private:
   int threads_;
   std::string reason_;
-  tbb::global_control limit_{tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(threads_)};
+  tbb::global_control limit_{tbb::global_control::max_allowed_parallelism,
+                             static_cast<std::size_t>(threads_)};
 };
 
 class CudaBackend final : public Backend {
@@ -60,14 +62,17 @@ class CudaBackend final : public Backend {
     return [device = options_.device](std::size_t bytes) { return cuda::allocate_pinned(device, bytes); };
   }
 
-  std::vector<std::unique_ptr<MotionKernel>> motion_kernels(std::span<const MotionSetup> setups) const override {
+  std::vector<std::unique_ptr<MotionKernel>> motion_kernels(
+      std::span<const MotionSetup> setups) const override {
     return cuda::make_motion_kernels(options_, setups);
   }
   std::unique_ptr<CarveKernel> carve_kernel(const CarveCapacity& capacity) const override {
     return cuda::make_carve_kernel(options_, capacity);
   }
 
-  std::optional<std::size_t> used_device_bytes() const override { return cuda::used_device_bytes(options_.device); }
+  std::optional<std::size_t> used_device_bytes() const override {
+    return cuda::used_device_bytes(options_.device);
+  }
   std::optional<double> measure_upload_bytes_per_s(std::size_t block_bytes) const override {
     const HostMemory block = cuda::allocate_pinned(options_.device, block_bytes);
     std::memset(block.get(), 0x5A, block_bytes);

@@ -29,7 +29,8 @@ class Backend {
 
   // For the buffers that frames are read into.
   virtual HostAllocator picture_allocator() const = 0;
-  virtual std::vector<std::unique_ptr<MotionKernel>> motion_kernels(std::span<const MotionSetup> setups) const = 0;
+  virtual std::vector<std::unique_ptr<MotionKernel>> motion_kernels(
+      std::span<const MotionSetup> setups) const = 0;
   virtual std::unique_ptr<CarveKernel> carve_kernel(const CarveCapacity& capacity) const = 0;
 
   // Both are nothing where there is no device.

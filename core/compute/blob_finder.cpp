@@ -24,7 +24,8 @@ void BlobFinder::Moments::add(const LitPixel& pixel) {
 
 Blob BlobFinder::Moments::blob(int binning) const {
   const auto unbinned = [&](double binned_x, double binned_y, double inset) {
-    return Vec2f{static_cast<float>(binned_x * binning + inset), static_cast<float>(binned_y * binning + inset)};
+    return Vec2f{static_cast<float>(binned_x * binning + inset),
+                 static_cast<float>(binned_y * binning + inset)};
   };
   return {.centre_px = unbinned(x / weight, y / weight, (binning - 1) / 2.0),
           .min_px = unbinned(left, top, 0),
@@ -34,7 +35,8 @@ Blob BlobFinder::Moments::blob(int binning) const {
 }
 
 void BlobFinder::find(std::vector<LitPixel>& lit, const MotionSettings& settings, MotionPacket& packet) {
-  std::ranges::sort(lit, {}, [](const LitPixel& pixel) { return (static_cast<unsigned>(pixel.y) << 16) | pixel.x; });
+  std::ranges::sort(lit, {},
+                    [](const LitPixel& pixel) { return (static_cast<unsigned>(pixel.y) << 16) | pixel.x; });
   make_runs(lit);
   join_runs(1 + settings.merge_px / settings.binning);
 
@@ -49,7 +51,8 @@ void BlobFinder::find(std::vector<LitPixel>& lit, const MotionSettings& settings
   for (std::size_t i = 0; i < runs_.size(); ++i) {
     const std::size_t first = groups_.find(i);
     const Moments& moments = moments_[first];
-    if (!moments.has_peak || moments.pixels * settings.binning * settings.binning < settings.min_area_px) continue;
+    if (!moments.has_peak || moments.pixels * settings.binning * settings.binning < settings.min_area_px)
+      continue;
     if (first == i) {
       runs_[i].blob = packet.blobs.size();
       packet.blobs.push_back(moments.blob(settings.binning));
@@ -89,7 +92,8 @@ void BlobFinder::join_rows(std::size_t upper, std::size_t lower, int reach) {
   const std::size_t end = row_starts_[upper + 1];
   for (std::size_t i = row_starts_[lower]; i < row_starts_[lower + 1]; ++i) {
     while (first < end && runs_[first].last_x + reach < runs_[i].first_x) ++first;
-    for (std::size_t j = first; j < end && runs_[j].first_x <= runs_[i].last_x + reach; ++j) groups_.join(i, j);
+    for (std::size_t j = first; j < end && runs_[j].first_x <= runs_[i].last_x + reach; ++j)
+      groups_.join(i, j);
   }
 }
 

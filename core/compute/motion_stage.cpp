@@ -37,11 +37,13 @@ MotionSetup setup_for(const MotionCamera& camera, const MotionSettings& settings
   MotionSetup setup{.format = *camera.format, .binning = settings.binning};
   const auto [shorter, longer] = std::minmax(setup.format.size.width, setup.format.size.height);
   if (shorter < settings.binning) {
-    throw InputError(std::format("camera '{}': its {} x {} pictures are smaller than motion.binning, {}", camera.name,
-                                 setup.format.size.width, setup.format.size.height, settings.binning));
+    throw InputError(std::format("camera '{}': its {} x {} pictures are smaller than motion.binning, {}",
+                                 camera.name, setup.format.size.width, setup.format.size.height,
+                                 settings.binning));
   }
   if (preview_side_px > 0) {
-    setup.preview_binning = std::min({(longer + preview_side_px - 1) / preview_side_px, shorter, kMaxBinning});
+    setup.preview_binning =
+        std::min({(longer + preview_side_px - 1) / preview_side_px, shorter, kMaxBinning});
   }
   const PictureSize judged = setup.judged().size;
   setup.max_lit_pixels = static_cast<int>(std::ceil(settings.max_lit_share * judged.width * judged.height));
@@ -51,8 +53,8 @@ MotionSetup setup_for(const MotionCamera& camera, const MotionSettings& settings
 
 }  // namespace
 
-MotionStage::MotionStage(int camera, const MotionSettings& settings, std::vector<Polygon> masks, MotionSetup setup,
-                         std::unique_ptr<MotionKernel> kernel)
+MotionStage::MotionStage(int camera, const MotionSettings& settings, std::vector<Polygon> masks,
+                         MotionSetup setup, std::unique_ptr<MotionKernel> kernel)
     : camera_(camera),
       settings_(settings),
       masks_(std::move(masks)),
@@ -102,7 +104,8 @@ MotionPacket MotionStage::process(std::span<const Vec2> points, double source_ti
     const Vec2f centre{static_cast<float>(point.x), static_cast<float>(point.y)};
     packet.blobs.push_back({.centre_px = centre, .min_px = centre, .max_px = centre, .area_px = 1});
   }
-  std::ranges::sort(packet.blobs, {}, [](const Blob& blob) { return std::tuple(blob.centre_px.y, blob.centre_px.x); });
+  std::ranges::sort(packet.blobs, {},
+                    [](const Blob& blob) { return std::tuple(blob.centre_px.y, blob.centre_px.x); });
   const auto repeats = std::ranges::unique(packet.blobs);
   packet.blobs.erase(repeats.begin(), repeats.end());
   return packet;

@@ -5,8 +5,8 @@
 
 namespace voxwatch {
 
-CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source, MotionStage stage,
-                       const HostAllocator& allocate, const FeedContext& context)
+CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source,
+                       MotionStage stage, const HostAllocator& allocate, const FeedContext& context)
     : index_(index),
       camera_(camera),
       context_(context),
@@ -14,7 +14,8 @@ CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<Fram
       stage_(std::move(stage)),
       queue_(context.settings.ring_capacity) {
   // Besides those in the queue, one is being read and one judged.
-  if (const auto format = source_->info().format) pool_.emplace(*format, context.settings.ring_capacity + 2, allocate);
+  if (const auto format = source_->info().format)
+    pool_.emplace(*format, context.settings.ring_capacity + 2, allocate);
 }
 
 void CameraFeed::read() {
@@ -34,7 +35,8 @@ void CameraFeed::read() {
 void CameraFeed::read_frames() {
   while (true) {
     std::optional<Frame> frame = source_->next(pool_ ? &*pool_ : nullptr);
-    for (std::string& text : source_->take_notices()) context_.events.add(EventKind::kNotice, std::move(text));
+    for (std::string& text : source_->take_notices())
+      context_.events.add(EventKind::kNotice, std::move(text));
     if (!frame) return;
     const double time_s = camera_.clock.frame_time_s(frame->source_time_s);
     if (time_s >= context_.end_time_s) return;

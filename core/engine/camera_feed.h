@@ -1,5 +1,5 @@
-// One camera's way from its source to the collator. read() and process() each run on a thread of their own, so
-// that the next frame is decoded while this one is judged; any thread may call stop().
+// One camera's way from its source to the collator. read() and process() each run on a thread of their own,
+// so that the next frame is decoded while this one is judged; any thread may call stop().
 #pragma once
 
 #include <memory>

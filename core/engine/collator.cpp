@@ -6,7 +6,8 @@
 namespace voxwatch {
 
 bool Collator::Lane::has_all_of(std::int64_t step) const {
-  const auto open = std::ranges::find_if(slots, [&](const Slot& slot) { return slot.step > step || !slot.arrival; });
+  const auto open =
+      std::ranges::find_if(slots, [&](const Slot& slot) { return slot.step > step || !slot.arrival; });
   return open == slots.end() ? ending.has_value() : open->step > step;
 }
 
@@ -51,11 +52,13 @@ void Collator::stop() {
 std::optional<CollatedStep> Collator::take(bool skip_empty) {
   std::unique_lock lock(mutex_);
   progress_.wait(lock, [&] {
-    return stopped_ || std::ranges::all_of(cameras_, [](const Lane& c) { return c.ending || !c.slots.empty(); });
+    return stopped_ ||
+           std::ranges::all_of(cameras_, [](const Lane& c) { return c.ending || !c.slots.empty(); });
   });
   std::optional<std::int64_t> first;
   for (const Lane& lane : cameras_) {
-    if (!lane.slots.empty()) first = std::min(first.value_or(lane.slots.front().step), lane.slots.front().step);
+    if (!lane.slots.empty())
+      first = std::min(first.value_or(lane.slots.front().step), lane.slots.front().step);
   }
   if (stopped_ || !first) return std::nullopt;
   wanted_ = skip_empty || !wanted_ ? *first : *wanted_ + 1;

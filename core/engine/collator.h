@@ -1,6 +1,6 @@
-// Sorts the cameras' packets into steps. A step is whole once no camera can add to it, which is known from the
-// frames that the readers announce: so it never waits for the next frame to be played or processed.
-// Each camera's threads may call it for that camera; one thread takes the steps.
+// Sorts the cameras' packets into steps. A step is whole once no camera can add to it, which is known from
+// the frames that the readers announce: so it never waits for the next frame to be played or processed. Each
+// camera's threads may call it for that camera; one thread takes the steps.
 #pragma once
 
 #include <condition_variable>
@@ -37,7 +37,8 @@ class Collator {
   // A camera may be `lead` packets ahead of the step that is wanted.
   Collator(int cameras, int lead) : cameras_(cameras), lead_(lead) {}
 
-  // A camera announces its frames in order, each before it is delivered or dropped. Returns the frame's ticket.
+  // A camera announces its frames in order, each before it is delivered or dropped. Returns the frame's
+  // ticket.
   std::uint64_t announce(int camera, std::int64_t step);
   // Waits while the camera is too far ahead.
   void deliver(int camera, std::uint64_t ticket, Arrival arrival);
@@ -46,8 +47,8 @@ class Collator {
   void end(int camera, CameraState ending);
   void stop();
 
-  // Waits for the step after the last one taken; with `skip_empty`, or at first, for the next that has a frame.
-  // Nothing once all frames have been taken, or after stop().
+  // Waits for the step after the last one taken; with `skip_empty`, or at first, for the next that has a
+  // frame. Nothing once all frames have been taken, or after stop().
   std::optional<CollatedStep> take(bool skip_empty);
 
  private:

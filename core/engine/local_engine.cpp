@@ -14,7 +14,7 @@ namespace {
 using Sources = std::vector<std::unique_ptr<FrameSource>>;
 
 // Times that are meant to be equal seldom are, to the last bit.
-constexpr double kSameTime_s = 1e-6;
+constexpr double kSameTimeS = 1e-6;
 
 Sources open_sources(const Site& site, const Settings& settings) {
   require_trackable(site);
@@ -37,7 +37,12 @@ EngineDescription describe(std::shared_ptr<const Site> site, const Settings& set
   }
   last_s = std::min(last_s, first_s + options.duration_s.value_or(kEndless));
   const Box volume = watched_volume(*site);
-  return {std::move(site), settings, volume, backend.name(), backend.detail(), first_s,
+  return {std::move(site),
+          settings,
+          volume,
+          backend.name(),
+          backend.detail(),
+          first_s,
           last_s < kEndless ? std::optional(last_s) : std::nullopt};
 }
 
@@ -88,7 +93,8 @@ class LocalEngine final : public Engine {
 
   bool wait(double timeout_s) override {
     std::unique_lock lock(mutex_);
-    return finished_.wait_for(lock, std::chrono::duration<double>(std::min(timeout_s, 1e9)), [&] { return done_; });
+    return finished_.wait_for(lock, std::chrono::duration<double>(std::min(timeout_s, 1e9)),
+                              [&] { return done_; });
   }
 
   EngineState state() const override {
@@ -114,11 +120,17 @@ class LocalEngine final : public Engine {
     std::vector<MotionStage> stages =
         make_motion_stages(*backend_, description_.settings.motion, motion_cameras, options_.preview_side_px);
     const double duration_s = options_.duration_s.value_or(std::numeric_limits<double>::infinity());
-    const FeedContext context{collator_, clock_, events_, description_.settings, options_.live,
-                              description_.first_time_s + duration_s - kSameTime_s, options_.preview_side_px > 0};
+    const FeedContext context{collator_,
+                              clock_,
+                              events_,
+                              description_.settings,
+                              options_.live,
+                              description_.first_time_s + duration_s - kSameTimeS,
+                              options_.preview_side_px > 0};
     for (int i = 0; i < std::ssize(cameras); ++i) {
       feeds_.push_back(std::make_unique<CameraFeed>(i, cameras[i], std::move(options_.sources[i]),
-                                                    std::move(stages[i]), backend_->picture_allocator(), context));
+                                                    std::move(stages[i]), backend_->picture_allocator(),
+                                                    context));
     }
   }
 
@@ -135,7 +147,8 @@ class LocalEngine final : public Engine {
     const double steps_per_s = description_.settings.system.target_fps;
     // Live, time passes for the operator even where no camera has a frame.
     while (const auto step = collator_.take(!options_.live && maker_.idle())) {
-      if (step->arrivals.empty() && !clock_.wait_until(static_cast<double>(step->number) / steps_per_s)) return;
+      if (step->arrivals.empty() && !clock_.wait_until(static_cast<double>(step->number) / steps_per_s))
+        return;
       std::shared_ptr<const Snapshot> snapshot = maker_.make(*step, started_);
       if (options_.on_step) options_.on_step(*snapshot);
       const std::scoped_lock lock(mutex_);
@@ -185,7 +198,8 @@ class LocalEngine final : public Engine {
 std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Settings& settings,
                                     EngineOptions options) {
   if (options.sources.empty()) options.sources = open_sources(*site, settings);
-  if (options.sources.size() != site->cameras.size()) throw std::invalid_argument("each camera needs one source");
+  if (options.sources.size() != site->cameras.size())
+    throw std::invalid_argument("each camera needs one source");
   return std::make_unique<LocalEngine>(std::move(site), settings, std::move(options));
 }
 

@@ -26,15 +26,16 @@ void PlayClock::stop() {
 }
 
 std::optional<WallClock::time_point> PlayClock::wait_until(double site_time_s) {
-  constexpr double kLongestSleep_s = 3600;  // a longer one could overflow the clock's count
+  constexpr double kLongestSleepS = 3600;  // a longer one could overflow the clock's count
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [&] { return stopped_ || !paused_; });
     if (stopped_) return std::nullopt;
     const WallClock::time_point now = WallClock::now();
     const double early_s = paced_ ? site_time_s - origin_s_ - milliseconds_between(origin_, now) / 1000 : 0;
-    const WallClock::time_point due = now + std::chrono::duration_cast<WallClock::duration>(
-                                                std::chrono::duration<double>(std::min(early_s, kLongestSleep_s)));
+    const WallClock::time_point due =
+        now + std::chrono::duration_cast<WallClock::duration>(
+                  std::chrono::duration<double>(std::min(early_s, kLongestSleepS)));
     if (due <= now) return due;
     changed_.wait_until(lock, due);
   }

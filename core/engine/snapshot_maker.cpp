@@ -59,22 +59,25 @@ void SnapshotMaker::note_arrival(const Arrival& arrival) {
   status.preview = arrival.preview;
   ++status.frames;
   if (packet.sight != Sight::kOverflowed || status.overflows++ > 0) return;
-  events_.add(EventKind::kNotice,
-              std::format("camera {}: at {:.2f} s more of the picture moved than motion.max_lit_share allows; such "
-                          "frames are left out. For large objects, use the preset 'close'",
-                          in_quotes(camera.name), status.last_frame_time_s));
+  events_.add(
+      EventKind::kNotice,
+      std::format("camera {}: at {:.2f} s more of the picture moved than motion.max_lit_share allows; such "
+                  "frames are left out. For large objects, use the preset 'close'",
+                  in_quotes(camera.name), status.last_frame_time_s));
 }
 
 void SnapshotMaker::note_limits(const FusionResult& result) {
   if (result.cells_overflowed && !std::exchange(told_of_cells_, true)) {
-    events_.add(EventKind::kNotice, std::format("at {:.2f} s carving ran out of cells (carving.max_cells); such steps "
-                                                "find only what more cameras agree on",
-                                                result.time_s));
+    events_.add(EventKind::kNotice,
+                std::format("at {:.2f} s carving ran out of cells (carving.max_cells); such steps "
+                            "find only what more cameras agree on",
+                            result.time_s));
   }
   if (result.tracks_overflowed && !std::exchange(told_of_tracks_, true)) {
-    events_.add(EventKind::kNotice,
-                std::format("at {:.2f} s there were more objects than tracking.max_tracks; the rest get no track",
-                            result.time_s));
+    events_.add(
+        EventKind::kNotice,
+        std::format("at {:.2f} s there were more objects than tracking.max_tracks; the rest get no track",
+                    result.time_s));
   }
 }
 

@@ -78,8 +78,8 @@ class Fitter {
 }  // namespace
 
 double blur_px(const Blob& blob) {
-  constexpr double kSpeck_px = 6;
-  return 0.1 * std::max(longer_side_px(blob) - kSpeck_px, 0.0);
+  constexpr double kSpeckPx = 6;
+  return 0.1 * std::max(longer_side_px(blob) - kSpeckPx, 0.0);
 }
 
 Bearing bearing_to(std::span<const Witness> witnesses, int camera, int frame, int blob) {
@@ -98,8 +98,8 @@ double gate_variance_px2(const Witness& witness, double blur_px, const Settings&
   return std::max(witness.noise_variance_px2(), least_px * least_px) + blur_px * blur_px;
 }
 
-BearingFit fit_bearings(const Filter& prior, std::vector<Bearing>& bearings, std::span<const Witness> witnesses,
-                        const Settings& settings) {
+BearingFit fit_bearings(const Filter& prior, std::vector<Bearing>& bearings,
+                        std::span<const Witness> witnesses, const Settings& settings) {
   return Fitter(prior, bearings, witnesses, settings).fit();
 }
 

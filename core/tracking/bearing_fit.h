@@ -42,7 +42,7 @@ struct BearingFit {
 };
 
 // Removes the outliers from `bearings`, which may leave none.
-BearingFit fit_bearings(const Filter& prior, std::vector<Bearing>& bearings, std::span<const Witness> witnesses,
-                        const Settings& settings);
+BearingFit fit_bearings(const Filter& prior, std::vector<Bearing>& bearings,
+                        std::span<const Witness> witnesses, const Settings& settings);
 
 }  // namespace voxwatch

@@ -12,7 +12,9 @@ namespace {
 
 using GridIndex = std::array<int, 3>;
 
-Box bounds_of(const Voxel& voxel) { return Box{voxel.centre, voxel.centre}.grown(voxel.edge_m / 2); }
+Box bounds_of(const Voxel& voxel) {
+  return Box{voxel.centre, voxel.centre}.grown(voxel.edge_m / 2);
+}
 
 template <class Visit>
 void for_indices(GridIndex first, GridIndex last, Visit visit) {
@@ -29,7 +31,9 @@ DisjointSets group(std::span<const Voxel> voxels, double merge_m) {
   const double pitch_m = std::max<double>({merge_m * 2 / 3, finest.edge_m, coarsest.edge_m / 16});
   const Vec3 origin = bounds_of(voxels.front()).min;
   const auto index_of = [&](Vec3 place) {
-    const auto along = [&](int axis) { return static_cast<int>(std::floor((place - origin)[axis] / pitch_m)); };
+    const auto along = [&](int axis) {
+      return static_cast<int>(std::floor((place - origin)[axis] / pitch_m));
+    };
     return GridIndex{along(0), along(1), along(2)};
   };
   DisjointSets groups;

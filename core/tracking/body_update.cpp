@@ -8,14 +8,17 @@ namespace voxwatch {
 namespace {
 
 // Only what moves is carved, so the centre wanders over the body as its limbs move in turn.
-double centre_sigma_m(const Body& body) { return body.bounds.longest_side() / 8; }
+double centre_sigma_m(const Body& body) {
+  return body.bounds.longest_side() / 8;
+}
 
 void measure(Track& track, const Body& body, double carved_s) {
   const double age_s = track.filter.time_s() - carved_s;
   Evidence evidence{track.filter.kinematics()};
   const Vec3 miss = body.centre - evidence.guess.position_before(age_s);
   const double sigma_m = std::max(centre_sigma_m(body), Box{{}, track.extent_m}.longest_side() / 8);
-  for (const Vec3 axis : Mat3::identity().rows) evidence.add(axis, dot(axis, miss), age_s, 1 / (sigma_m * sigma_m));
+  for (const Vec3 axis : Mat3::identity().rows)
+    evidence.add(axis, dot(axis, miss), age_s, 1 / (sigma_m * sigma_m));
   track.filter.update(evidence);
   const double rate = std::max(1.0 / track.measurements, 0.1);
   track.extent_m = track.extent_m + (body.bounds.size() - track.extent_m) * rate;
@@ -49,7 +52,8 @@ int cameras_with_new_blobs(const Body& body, std::span<Witness> witnesses) {
   return static_cast<int>(std::ranges::count(is_new, true));
 }
 
-std::vector<int> match(std::span<const Track> tracks, std::span<const Body> bodies, double carved_s, double gate) {
+std::vector<int> match(std::span<const Track> tracks, std::span<const Body> bodies, double carved_s,
+                       double gate) {
   std::vector<Pairing> pairings;
   for (int row = 0; row < std::ssize(tracks); ++row) {
     const Track& track = tracks[row];
@@ -73,8 +77,9 @@ std::vector<int> match(std::span<const Track> tracks, std::span<const Body> bodi
 
 }  // namespace
 
-std::vector<Track> update_bodies(std::span<Track> tracks, std::span<const Body> bodies, std::span<Witness> witnesses,
-                                 double carved_s, double time_s, const Settings& settings) {
+std::vector<Track> update_bodies(std::span<Track> tracks, std::span<const Body> bodies,
+                                 std::span<Witness> witnesses, double carved_s, double time_s,
+                                 const Settings& settings) {
   const std::vector<int> chosen = match(tracks, bodies, carved_s, settings.tracking.gate_sigma);
   const auto is_ghost = [&](const Body& body) {
     return cameras_with_new_blobs(body, witnesses) < settings.carving.min_cameras;
@@ -96,7 +101,7 @@ std::vector<Track> update_bodies(std::span<Track> tracks, std::span<const Body> 
     if (taken[i] || is_ghost(body)) continue;
     found.push_back({.filter = Filter(time_s, body.centre, centre_sigma_m(body), settings.tracking),
                      .extent_m = body.bounds.size(),
-                     .seen_s = std::vector<double>(witnesses.size(), kNever_s)});
+                     .seen_s = std::vector<double>(witnesses.size(), kNeverS)});
     take_blobs(found.back(), body, witnesses);
   }
   return found;

@@ -9,8 +9,15 @@ namespace {
 
 Lens<float> in_floats(const Lens<double>& lens) {
   const auto f = [](double value) { return static_cast<float>(value); };
-  return {lens.model, {f(lens.focal_px.x), f(lens.focal_px.y)}, {f(lens.centre_px.x), f(lens.centre_px.y)},
-          f(lens.k1), f(lens.k2), f(lens.p1), f(lens.p2), f(lens.k3), f(lens.max_radius)};
+  return {lens.model,
+          {f(lens.focal_px.x), f(lens.focal_px.y)},
+          {f(lens.centre_px.x), f(lens.centre_px.y)},
+          f(lens.k1),
+          f(lens.k2),
+          f(lens.p1),
+          f(lens.p2),
+          f(lens.k3),
+          f(lens.max_radius)};
 }
 
 // Each mask's bounding box: too much blindness only costs some evidence of absence.
@@ -55,7 +62,8 @@ Carver::Carver(const Backend& backend, std::span<const Witness> witnesses, const
   std::uint32_t words = 0;
   for (const Witness& witness : witnesses) {
     const Camera& camera = witness.camera();
-    const PictureSize size{std::max(camera.size().width / binning, 1), std::max(camera.size().height / binning, 1)};
+    const PictureSize size{std::max(camera.size().width / binning, 1),
+                           std::max(camera.size().height / binning, 1)};
     cameras_.push_back({.lens = in_floats(camera.lens()),
                         .camera_from_world = camera.pose().camera_from_world.as<float>(),
                         .position_m = (camera.pose().position - volume.min).as<float>(),
@@ -78,7 +86,8 @@ Carving Carver::carve(std::span<const Witness> witnesses, Blobs blobs, Quorum qu
   return carving;
 }
 
-Carving Carver::carve_around(std::span<const Witness> witnesses, std::span<const Vec3> places, Quorum quorum) {
+Carving Carver::carve_around(std::span<const Witness> witnesses, std::span<const Vec3> places,
+                             Quorum quorum) {
   Carving carving{carving_time_s(witnesses)};
   if (places.empty()) return carving;
   const int views_with_motion = load(witnesses, Blobs::kAll, carving.time_s);
@@ -126,10 +135,11 @@ std::vector<Cell> Carver::cells_around(std::span<const Vec3> places) const {
   double reach_m = 0;
   for (const CarveView& view : views_) {
     const double distance_m = norm(volume_.size() * 0.5 - view.position_m.as<double>());
-    reach_m += 2 * (view.slack_m + view.tolerance_px * distance_m / view.lens.focal_px.x) / std::ssize(views_);
+    reach_m +=
+        2 * (view.slack_m + view.tolerance_px * distance_m / view.lens.focal_px.x) / std::ssize(views_);
   }
-  const int level =
-      static_cast<int>(std::clamp<double>(std::log2(volume_.longest_side() / (2 * reach_m)), 0, kMaxCellLevel - 1));
+  const int level = static_cast<int>(
+      std::clamp<double>(std::log2(volume_.longest_side() / (2 * reach_m)), 0, kMaxCellLevel - 1));
   const auto index = [&](double along_m) {
     return static_cast<std::uint32_t>(
         std::clamp<double>(std::ldexp(along_m / volume_.longest_side(), level), 0, (1 << level) - 1));
@@ -150,7 +160,8 @@ std::vector<Cell> Carver::cells_around(std::span<const Vec3> places) const {
 }
 
 void Carver::descend(std::span<const Cell> seeds, Quorum quorum, int views_with_motion, Carving& carving) {
-  CarveJob job{{static_cast<float>(volume_.longest_side()), volume_.size().as<float>(), quorum}, views_, runs_, seeds};
+  CarveJob job{
+      {static_cast<float>(volume_.longest_side()), volume_.size().as<float>(), quorum}, views_, runs_, seeds};
   leaves_.clear();
   for (int& least = job.rule.quorum.least; least <= views_with_motion && !kernel_->carve(job, leaves_);) {
     carving.overflowed = true;

@@ -27,7 +27,8 @@ double carving_time_s(std::span<const Witness> witnesses);
 
 class Carver {
  public:
-  Carver(const Backend& backend, std::span<const Witness> witnesses, const Box& volume, const Settings& settings);
+  Carver(const Backend& backend, std::span<const Witness> witnesses, const Box& volume,
+         const Settings& settings);
 
   Carving carve(std::span<const Witness> witnesses, Blobs blobs, Quorum quorum);
   // With all blobs, but only close to these places.

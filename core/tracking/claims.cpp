@@ -76,7 +76,8 @@ class FrameClaims {
       const Vec2 miss = in_doubles(blob.centre_px) - expected.pixel;
       const double distance =
           (yy * miss.x * miss.x - 2 * expected.xy * miss.x * miss.y + xx * miss.y * miss.y) / determinant;
-      if (distance <= gate * gate) pairings.push_back({row, index, distance + std::log(determinant / (least * least))});
+      if (distance <= gate * gate)
+        pairings.push_back({row, index, distance + std::log(determinant / (least * least))});
     });
   }
 
@@ -85,8 +86,9 @@ class FrameClaims {
     std::vector<Pairing> pairings;
     for (std::size_t i = 0; i < forecasts.size(); ++i) offer(forecasts[i], static_cast<int>(i), pairings);
     const double gate = settings_.tracking.gate_sigma;
-    std::vector<int> chosen = assign(static_cast<int>(forecasts.size()), static_cast<int>(seen_.blobs().size()),
-                                     pairings, gate * gate + kAllowanceForVagueness);
+    std::vector<int> chosen =
+        assign(static_cast<int>(forecasts.size()), static_cast<int>(seen_.blobs().size()), pairings,
+               gate * gate + kAllowanceForVagueness);
     for (std::size_t i = 0; i < forecasts.size(); ++i) {
       if (chosen[i] == kUnassigned) continue;
       first_claim_[chosen[i]] = static_cast<int>(claims_.size());

@@ -11,20 +11,30 @@ using Vector9 = Eigen::Matrix<double, 9, 1>;
 using Matrix9 = Eigen::Matrix<double, 9, 9>;
 using Gaussian = Filter::Gaussian;
 
-constexpr double kMeanCruise_s = 2;
-constexpr double kMeanTurn_s = 1;
+constexpr double kMeanCruiseS = 2;
+constexpr double kMeanTurnS = 1;
 constexpr double kLeastProbability = 1e-3;
 
-auto mean(Gaussian& g) { return Eigen::Map<Vector9>(g.mean.data()); }
-auto mean(const Gaussian& g) { return Eigen::Map<const Vector9>(g.mean.data()); }
-auto covariance(Gaussian& g) { return Eigen::Map<Matrix9>(g.covariance.data()); }
-auto covariance(const Gaussian& g) { return Eigen::Map<const Matrix9>(g.covariance.data()); }
+auto mean(Gaussian& g) {
+  return Eigen::Map<Vector9>(g.mean.data());
+}
+auto mean(const Gaussian& g) {
+  return Eigen::Map<const Vector9>(g.mean.data());
+}
+auto covariance(Gaussian& g) {
+  return Eigen::Map<Matrix9>(g.covariance.data());
+}
+auto covariance(const Gaussian& g) {
+  return Eigen::Map<const Matrix9>(g.covariance.data());
+}
 
 Vector9 stacked(Vec3 a, Vec3 b, Vec3 c) {
   return (Vector9() << a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z).finished();
 }
 
-Kinematics unstacked(const Vector9& v) { return {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}, {v[6], v[7], v[8]}}; }
+Kinematics unstacked(const Vector9& v) {
+  return {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}, {v[6], v[7], v[8]}};
+}
 
 Gaussian mixed(const std::array<Gaussian, 2>& models, double share) {
   Gaussian mixture;
@@ -120,7 +130,8 @@ void Evidence::add(Vec3 gradient, double residual, double age_s, double weight) 
   for (std::size_t power = 0; power < information.size(); ++power, weight *= age_s) {
     const Vec3 weighted = gradient * weight;
     auto& rows = information[power].rows;
-    rows = {rows[0] + weighted * gradient.x, rows[1] + weighted * gradient.y, rows[2] + weighted * gradient.z};
+    rows = {rows[0] + weighted * gradient.x, rows[1] + weighted * gradient.y,
+            rows[2] + weighted * gradient.z};
     if (power < pull.size()) pull[power] = pull[power] + weighted * residual;
   }
 }
@@ -132,8 +143,8 @@ Filter::Filter(double time_s, Vec3 position, double position_sigma_m, const Trac
   const double acceleration_sigma = settings.turn_jerk / 2;
   for (Gaussian& model : models_) {
     mean(model) = stacked(position, {}, {});
-    covariance(model).diagonal() =
-        stacked(variances(position_sigma_m), variances(settings.max_speed_mps / 2), variances(acceleration_sigma));
+    covariance(model).diagonal() = stacked(variances(position_sigma_m), variances(settings.max_speed_mps / 2),
+                                           variances(acceleration_sigma));
   }
   merge_models();
 }
@@ -141,7 +152,9 @@ Filter::Filter(double time_s, Vec3 position, double position_sigma_m, const Trac
 Mat3 Filter::position_covariance(double age_s) const {
   const auto p = covariance(merged_);
   const auto row = [&](int i) {
-    const auto at = [&](int j) { return p(i, j) - age_s * (p(i + 3, j) + p(i, j + 3) - age_s * p(i + 3, j + 3)); };
+    const auto at = [&](int j) {
+      return p(i, j) - age_s * (p(i + 3, j) + p(i, j + 3) - age_s * p(i + 3, j + 3));
+    };
     return Vec3{at(0), at(1), at(2)};
   };
   return {{row(0), row(1), row(2)}};
@@ -151,8 +164,8 @@ void Filter::predict(double time_s, const TrackingSettings& settings) {
   const double dt = time_s - time_s_;
   if (dt <= 0) return;
   time_s_ = time_s;
-  constexpr double kTurningShare = kMeanTurn_s / (kMeanTurn_s + kMeanCruise_s);
-  const double forgotten = -std::expm1(-dt * (1 / kMeanCruise_s + 1 / kMeanTurn_s));
+  constexpr double kTurningShare = kMeanTurnS / (kMeanTurnS + kMeanCruiseS);
+  const double forgotten = -std::expm1(-dt * (1 / kMeanCruiseS + 1 / kMeanTurnS));
   const double stopping = turning_ * forgotten * (1 - kTurningShare);
   const double starting = (1 - turning_) * forgotten * kTurningShare;
   const double staying = turning_ - stopping;
@@ -171,7 +184,8 @@ void Filter::update(const Evidence& evidence) {
   const Normal normal(evidence);
   const Posterior cruise(models_[0], normal);
   const Posterior turn(models_[1], normal);
-  const double odds_against = (1 - turning_) / turning_ * std::exp(cruise.log_likelihood() - turn.log_likelihood());
+  const double odds_against =
+      (1 - turning_) / turning_ * std::exp(cruise.log_likelihood() - turn.log_likelihood());
   turning_ = std::clamp(1 / (1 + odds_against), kLeastProbability, 1 - kLeastProbability);
   models_ = {cruise.gaussian(), turn.gaussian()};
   merge_models();

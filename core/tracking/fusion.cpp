@@ -21,15 +21,17 @@ std::size_t unexplained_blobs(const Witness& witness) {
   return witness.current() ? witness.frames().back().unexplained() : 0;
 }
 
-// Among many blobs, a few cameras agree by chance nearly everywhere. So what nearly all agree on is taken away
-// first, and the user's quorum is left a thinner crowd.
+// Among many blobs, a few cameras agree by chance nearly everywhere. So what nearly all agree on is taken
+// away first, and the user's quorum is left a thinner crowd.
 std::vector<Quorum> quorums_for(std::span<const Witness> witnesses, const CarvingSettings& carving) {
   constexpr std::size_t kCrowd = 32;
   constexpr float kNearlyAll = 0.7F;
   const Quorum wanted = quorum_of(carving);
-  const auto crowded = std::ranges::count_if(witnesses, [](const Witness& w) { return unexplained_blobs(w) > kCrowd; });
+  const auto crowded =
+      std::ranges::count_if(witnesses, [](const Witness& w) { return unexplained_blobs(w) > kCrowd; });
   if (crowded <= wanted.least) return {wanted};
-  return {{std::max(wanted.least, static_cast<int>(crowded + 1) / 2), kMaxCameras, std::max(wanted.agreement, kNearlyAll)},
+  return {{std::max(wanted.least, static_cast<int>(crowded + 1) / 2), kMaxCameras,
+           std::max(wanted.agreement, kNearlyAll)},
           wanted};
 }
 
@@ -53,7 +55,9 @@ int Fusion::rounds_for(const Step& step) const {
 
 FusionResult Fusion::advance(const Step& step, bool with_voxels) {
   const double steps_per_s = settings_.system.target_fps;
-  const auto time_at = [&](double share) { return (static_cast<double>(step.number - 1) + share) / steps_per_s; };
+  const auto time_at = [&](double share) {
+    return (static_cast<double>(step.number - 1) + share) / steps_per_s;
+  };
   FusionResult result{time_at(1)};
   const int rounds = rounds_for(step);
   for (int round = 1; round <= rounds; ++round) {
@@ -83,11 +87,13 @@ FusionResult Fusion::advance(const Step& step, bool with_voxels) {
 void Fusion::follow_points(double time_s, FusionResult& result) {
   update_points(tracks_.tracks(), witnesses_, settings_);
   for (const Quorum quorum : quorums_for(witnesses_, settings_.carving)) {
-    if (std::ranges::none_of(witnesses_, [](const Witness& w) { return w.has_news() && unexplained_blobs(w) > 0; })) {
+    if (std::ranges::none_of(witnesses_,
+                             [](const Witness& w) { return w.has_news() && unexplained_blobs(w) > 0; })) {
       return;
     }
     Carving carving = carver_.carve(witnesses_, Blobs::kUnexplained, quorum);
-    for (Track& track : find_points(carving, witnesses_, quorum, time_s, settings_)) tracks_.start(std::move(track));
+    for (Track& track : find_points(carving, witnesses_, quorum, time_s, settings_))
+      tracks_.start(std::move(track));
     result.cells_overflowed = result.cells_overflowed || carving.overflowed;
     result.voxels = std::move(carving.voxels);
   }
@@ -97,7 +103,8 @@ void Fusion::follow_bodies(double time_s, FusionResult& result) {
   if (std::ranges::none_of(witnesses_, &Witness::has_news)) return;
   Carving carving = carver_.carve(witnesses_, Blobs::kAll, quorum_of(settings_.carving));
   const std::vector<Body> bodies = find_bodies(carving.voxels, settings_.objects.merge_m);
-  for (Track& track : update_bodies(tracks_.tracks(), bodies, witnesses_, carving.time_s, time_s, settings_)) {
+  for (Track& track :
+       update_bodies(tracks_.tracks(), bodies, witnesses_, carving.time_s, time_s, settings_)) {
     tracks_.start(std::move(track));
   }
   result.cells_overflowed = result.cells_overflowed || carving.overflowed;

@@ -28,7 +28,8 @@ struct Candidate {
 };
 
 // Each camera's nearest unexplained blob, of those that could have kept the voxel.
-Candidate nominate(const Voxel& voxel, double time_s, std::span<const Witness> witnesses, const Settings& settings) {
+Candidate nominate(const Voxel& voxel, double time_s, std::span<const Witness> witnesses,
+                   const Settings& settings) {
   Candidate candidate{{}, &voxel};
   for (int camera = 0; camera < std::ssize(witnesses); ++camera) {
     const Witness& witness = witnesses[camera];
@@ -36,8 +37,8 @@ Candidate nominate(const Voxel& voxel, double time_s, std::span<const Witness> w
     const auto seen = witness.camera().project_with_gradients(voxel.centre);
     if (!seen) continue;
     const double reach_m = std::sqrt(3.0) * (voxel.edge_m / 2 + slack_m(witness, time_s, settings.tracking));
-    const double reach_px =
-        reach_m * std::max(norm(seen->x_gradient), norm(seen->y_gradient)) + settings.carving.tolerance_px + 1;
+    const double reach_px = reach_m * std::max(norm(seen->x_gradient), norm(seen->y_gradient)) +
+                            settings.carving.tolerance_px + 1;
     const SeenFrame& frame = witness.frames().back();
     int nearest = kUnassigned;
     double least = 0;
@@ -86,7 +87,8 @@ class Auction {
       queue.pop();
       Candidate& candidate = candidates[index];
       const bool ranked = candidate.misfit.has_value();
-      if (std::erase_if(candidate.blobs, [&](BlobName name) { return frame_of(name).explained(name.blob); }) > 0) {
+      if (std::erase_if(candidate.blobs, [&](BlobName name) { return frame_of(name).explained(name.blob); }) >
+          0) {
         candidate.misfit.reset();
         enter(index);
       } else if (auto track = triangulate(candidate); track && ranked) {
@@ -113,7 +115,7 @@ class Auction {
     }
     // The voxel only starts the search: the prior is too wide to pull the rays aside.
     Track track{.filter = Filter(time_s_, candidate.voxel->centre, distance_m / 10, settings_.tracking),
-                .seen_s = std::vector<double>(witnesses_.size(), kNever_s)};
+                .seen_s = std::vector<double>(witnesses_.size(), kNeverS)};
     const BearingFit fit = fit_bearings(track.filter, bearings, witnesses_, settings_);
     const Support support = support_for(track, bearings, witnesses_, fit.evidence.guess.position);
     if (!quorum_.met(support.hits, support.silent)) return std::nullopt;
@@ -134,8 +136,8 @@ class Auction {
 
 }  // namespace
 
-std::vector<Track> find_points(const Carving& carving, std::span<Witness> witnesses, Quorum quorum, double time_s,
-                               const Settings& settings) {
+std::vector<Track> find_points(const Carving& carving, std::span<Witness> witnesses, Quorum quorum,
+                               double time_s, const Settings& settings) {
   return Auction(witnesses, quorum, time_s, settings).run(distinct_candidates(carving, witnesses, settings));
 }
 

@@ -11,7 +11,7 @@
 namespace voxwatch {
 
 // Tentative tracks at `time_s`, the best first. Marks the blobs that they explain.
-std::vector<Track> find_points(const Carving& carving, std::span<Witness> witnesses, Quorum quorum, double time_s,
-                               const Settings& settings);
+std::vector<Track> find_points(const Carving& carving, std::span<Witness> witnesses, Quorum quorum,
+                               double time_s, const Settings& settings);
 
 }  // namespace voxwatch

@@ -36,13 +36,15 @@ std::vector<Bearings> claimed_bearings(std::span<const Track> tracks, std::span<
 }
 
 // Leaves in `bearings` those that it has used.
-void update_track(Track& track, Bearings& bearings, std::span<const Witness> witnesses, const Settings& settings) {
+void update_track(Track& track, Bearings& bearings, std::span<const Witness> witnesses,
+                  const Settings& settings) {
   if (bearings.empty()) return;
   const Quorum quorum = quorum_of(settings.carving);
   BearingFit fit = fit_bearings(track.filter, bearings, witnesses, settings);
   Support support = support_for(track, bearings, witnesses, fit.evidence.guess.position);
   // A wide gate will catch something. Believe it only where the cameras agree.
-  if (!quorum.met(support.hits, support.silent) && std::erase_if(bearings, std::mem_fn(&Bearing::guessed)) > 0) {
+  if (!quorum.met(support.hits, support.silent) &&
+      std::erase_if(bearings, std::mem_fn(&Bearing::guessed)) > 0) {
     fit = fit_bearings(track.filter, bearings, witnesses, settings);
     support = support_for(track, bearings, witnesses, fit.evidence.guess.position);
   }
@@ -55,7 +57,8 @@ void update_track(Track& track, Bearings& bearings, std::span<const Witness> wit
 }
 
 // A fit takes up part of each error, so a residual counts for less than its two coordinates.
-void learn_noise(std::span<const Track> tracks, std::span<const Bearings> bearings, std::span<Witness> witnesses) {
+void learn_noise(std::span<const Track> tracks, std::span<const Bearings> bearings,
+                 std::span<Witness> witnesses) {
   constexpr double kClipSigmas2 = 16;
   std::vector<double> squares(witnesses.size());
   std::vector<double> freedom(witnesses.size());
@@ -82,10 +85,12 @@ void update_points(std::span<Track> tracks, std::span<Witness> witnesses, const 
   if (tracks.empty()) return;
   std::vector<Bearings> bearings = claimed_bearings(tracks, witnesses, settings);
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, tracks.size(), 16), [&](auto range) {
-    for (std::size_t i = range.begin(); i < range.end(); ++i) update_track(tracks[i], bearings[i], witnesses, settings);
+    for (std::size_t i = range.begin(); i < range.end(); ++i)
+      update_track(tracks[i], bearings[i], witnesses, settings);
   });
   for (const Bearings& of_track : bearings) {
-    for (const Bearing& bearing : of_track) witnesses[bearing.camera].frames()[bearing.frame].explain(bearing.blob);
+    for (const Bearing& bearing : of_track)
+      witnesses[bearing.camera].frames()[bearing.frame].explain(bearing.blob);
   }
   learn_noise(tracks, bearings, witnesses);
 }

@@ -10,7 +10,9 @@
 
 namespace voxwatch {
 
-inline Vec2 in_doubles(Vec2f v) { return {v.x, v.y}; }
+inline Vec2 in_doubles(Vec2f v) {
+  return {v.x, v.y};
+}
 
 inline double longer_side_px(const Blob& blob) {
   return 1 + std::max(blob.max_px.x - blob.min_px.x, blob.max_px.y - blob.min_px.y);

@@ -42,7 +42,8 @@ inline Support support_for(const Track& track, std::span<const Bearing> bearings
   return support;
 }
 
-inline void note_sightings(Track& track, std::span<const Bearing> bearings, std::span<const Witness> witnesses) {
+inline void note_sightings(Track& track, std::span<const Bearing> bearings,
+                           std::span<const Witness> witnesses) {
   for (const Bearing& bearing : bearings) {
     if (bearing.borrowed) continue;
     track.seen_s[bearing.camera] = witnesses[bearing.camera].frames()[bearing.frame].time_s();

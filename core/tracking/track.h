@@ -9,7 +9,7 @@
 
 namespace voxwatch {
 
-inline constexpr double kNever_s = -std::numeric_limits<double>::infinity();
+inline constexpr double kNeverS = -std::numeric_limits<double>::infinity();
 
 struct Track {
   Filter filter;

@@ -58,7 +58,7 @@ void TrackList::confirm(Track& track) {
     return;
   }
   track.id = std::exchange(nearest->id, 0);
-  nearest->measured_s = kNever_s;
+  nearest->measured_s = kNeverS;
 }
 
 bool TrackList::is_over(const Track& track, double patience_s) const {

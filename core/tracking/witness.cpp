@@ -6,9 +6,9 @@
 namespace voxwatch {
 namespace {
 
-constexpr double kLeastPatience_s = 0.1;
-constexpr double kMostPatience_s = 1;
-constexpr double kLeastNoise_px = 0.05;
+constexpr double kLeastPatienceS = 0.1;
+constexpr double kMostPatienceS = 1;
+constexpr double kLeastNoisePx = 0.05;
 // The noise follows about so many of the latest residuals.
 constexpr double kNoiseMemory = 300;
 
@@ -41,7 +41,7 @@ void Witness::take(std::shared_ptr<const MotionPacket> packet) {
 }
 
 double Witness::patience_s() const {
-  return std::clamp(1.5 * shortest_interval_s_.value_or(0), kLeastPatience_s, kMostPatience_s);
+  return std::clamp(1.5 * shortest_interval_s_.value_or(0), kLeastPatienceS, kMostPatienceS);
 }
 
 bool Witness::current() const {
@@ -59,7 +59,7 @@ bool Witness::watches(Vec3 position) const {
 void Witness::learn_noise(double squared_residuals_px2, double degrees_of_freedom) {
   const double variance =
       (kNoiseMemory * noise_variance_px2_ + squared_residuals_px2) / (kNoiseMemory + degrees_of_freedom);
-  noise_variance_px2_ = std::max(std::min(variance, most_variance_px2_), kLeastNoise_px * kLeastNoise_px);
+  noise_variance_px2_ = std::max(std::min(variance, most_variance_px2_), kLeastNoisePx * kLeastNoisePx);
 }
 
 }  // namespace voxwatch

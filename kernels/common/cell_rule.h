@@ -40,7 +40,8 @@ VOXWATCH_HOST_DEVICE inline ViewOfCell view_cell(const CarveView& view, const Ma
 
   const float scale = 1 / static_cast<float>(view.binning);
   const auto in_mask = [&](Interval px) {
-    return Interval{(px.low + 0.5F - view.tolerance_px) * scale, (px.high + 0.5F + view.tolerance_px) * scale};
+    return Interval{(px.low + 0.5F - view.tolerance_px) * scale,
+                    (px.high + 0.5F + view.tolerance_px) * scale};
   };
   const Interval x = in_mask(print.x_px);
   const Interval y = in_mask(print.y_px);
@@ -51,7 +52,8 @@ VOXWATCH_HOST_DEVICE inline ViewOfCell view_cell(const CarveView& view, const Ma
   ViewOfCell seen;
   seen.box = {static_cast<int>(std::max(x.low, 0.0F)), static_cast<int>(std::max(y.low, 0.0F)),
               static_cast<int>(std::min(x.high, width - 1)), static_cast<int>(std::min(y.high, height - 1))};
-  seen.whole = print.coverage == Coverage::kWholly && x.low >= 0 && y.low >= 0 && x.high < width && y.high < height;
+  seen.whole =
+      print.coverage == Coverage::kWholly && x.low >= 0 && y.low >= 0 && x.high < width && y.high < height;
   if (view.mask.any(words, seen.box)) {
     seen.testimony = Testimony::kMotion;
     seen.slack_m = view.slack_m + std::max(view.tolerance_px, 0.5F) * print.depth_m / view.lens.focal_px.x;
@@ -68,12 +70,15 @@ struct JudgedCell {
   Cell cell{};
   int cameras = 0;
 
-  constexpr Leaf leaf() const { return {cell.x, cell.y, cell.z, cell.level, static_cast<std::uint16_t>(cameras)}; }
+  constexpr Leaf leaf() const {
+    return {cell.x, cell.y, cell.z, cell.level, static_cast<std::uint16_t>(cameras)};
+  }
 };
 
 // `child` runs from 0 to 7.
-VOXWATCH_HOST_DEVICE inline JudgedCell judge_child(const CarveRule& rule, const CarveView* views, int view_count,
-                                                   const MaskWord* words, const Cell& parent, unsigned child) {
+VOXWATCH_HOST_DEVICE inline JudgedCell judge_child(const CarveRule& rule, const CarveView* views,
+                                                   int view_count, const MaskWord* words, const Cell& parent,
+                                                   unsigned child) {
   Cell cell{parent.x * 2 + (child & 1),
             parent.y * 2 + ((child >> 1) & 1),
             parent.z * 2 + (child >> 2),
@@ -107,7 +112,8 @@ VOXWATCH_HOST_DEVICE inline JudgedCell judge_child(const CarveRule& rule, const 
     }
   }
   if (!rule.quorum.met(hits, silent)) return {};
-  const bool fine_enough = edge_m * static_cast<float>(hits) <= 2 * slack_sum_m || cell.level >= kMaxCellLevel;
+  const bool fine_enough =
+      edge_m * static_cast<float>(hits) <= 2 * slack_sum_m || cell.level >= kMaxCellLevel;
   return {inside || fine_enough ? Verdict::kLeaf : Verdict::kSplit, cell, hits};
 }
 

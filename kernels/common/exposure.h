@@ -21,11 +21,12 @@ struct ExposureSample {
 
 // One from each cell of a grid, at a place that changes with the frame.
 template <class Sample>
-VOXWATCH_HOST_DEVICE ExposureSample exposure_sample(const MotionPlanes<Sample>& planes, const MotionRule& rule,
-                                                    int index) {
+VOXWATCH_HOST_DEVICE ExposureSample exposure_sample(const MotionPlanes<Sample>& planes,
+                                                    const MotionRule& rule, int index) {
   const PictureSize size = planes.frame.format.size;
   const std::uint32_t jitter = scramble(rule.frame * kExposureSamples + index);
-  const int x = (index % kExposureGrid * size.width + static_cast<int>(jitter >> 16) % size.width) / kExposureGrid;
+  const int x =
+      (index % kExposureGrid * size.width + static_cast<int>(jitter >> 16) % size.width) / kExposureGrid;
   const int y =
       (index / kExposureGrid * size.height + static_cast<int>(jitter & 0xFFFF) % size.height) / kExposureGrid;
   const int background = planes.background_row(y)[x];
@@ -47,7 +48,8 @@ VOXWATCH_HOST_DEVICE int median_within(Team& team, int low, int high, Value valu
 
 // A straight line of difference over background, through the samples within `reach` of the last one.
 template <class Team>
-VOXWATCH_HOST_DEVICE ExposureShift refit_exposure(Team& team, const ExposureShift& last, int reach, int max_q4) {
+VOXWATCH_HOST_DEVICE ExposureShift refit_exposure(Team& team, const ExposureShift& last, int reach,
+                                                  int max_q4) {
   const auto sum = [&](auto term) {
     return static_cast<double>(team.sum([&](ExposureSample s) -> std::int64_t {
       const int miss_q4 = (s.background + s.difference) * 16 - last.expected_q4(s.background, max_q4);

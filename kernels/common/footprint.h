@@ -36,7 +36,8 @@ VOXWATCH_HOST_DEVICE inline float sum_of_sizes(Vec3f v) {
   return fabsf(v.x) + fabsf(v.y) + fabsf(v.z);
 }
 
-// The radial factor over a range of squared radii: its Taylor series about the middle, with each term's bound.
+// The radial factor over a range of squared radii: its Taylor series about the middle, with each term's
+// bound.
 VOXWATCH_HOST_DEVICE inline Interval radial_factors(const Lens<float>& lens, Interval radius_squared) {
   const float s = radius_squared.middle();
   const float d = radius_squared.half_width();

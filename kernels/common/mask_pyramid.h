@@ -51,7 +51,8 @@ class MaskPyramid {
     }
   }
 
-  // Never misses a lit pixel in the box. It may see one that lies outside by a third of the box's longer side.
+  // Never misses a lit pixel in the box. It may see one that lies outside by a third of the box's longer
+  // side.
   constexpr bool any(const MaskWord* words, PixelBox box) const {
     const int level = level_for(std::max(box.right - box.left, box.bottom - box.top));
     const int first = box.left >> level;

@@ -9,8 +9,8 @@
 
 namespace voxwatch {
 
-// A pixel past the threshold, in or beside a tile that holds a peak. Noise alone lights a quarter of a percent
-// of a picture; leaving out what is far from any peak is what makes the result sparse.
+// A pixel past the threshold, in or beside a tile that holds a peak. Noise alone lights a quarter of a
+// percent of a picture; leaving out what is far from any peak is what makes the result sparse.
 struct LitPixel {
   std::uint16_t x, y;
   bool peak;
@@ -55,8 +55,8 @@ class MotionKernel {
   MotionKernel(const MotionKernel&) = delete;
   MotionKernel& operator=(const MotionKernel&) = delete;
 
-  // Fills `lit`, in no particular order, and `preview` unless it is null. Past the budget it returns false and
-  // gives no pixel at all: which ones would fit depends on the order of threads.
+  // Fills `lit`, in no particular order, and `preview` unless it is null. Past the budget it returns false
+  // and gives no pixel at all: which ones would fit depends on the order of threads.
   virtual bool run(PictureView frame, const MotionRule& rule, std::vector<LitPixel>& lit,
                    std::uint16_t* preview) = 0;
 };

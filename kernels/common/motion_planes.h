@@ -72,7 +72,8 @@ constexpr bool is_near_a_peak(const MotionPlanes<Sample>& planes, int tile_x, in
 // Writes one LitPixel for each lit bit of the tile.
 template <class Sample>
 VOXWATCH_HOST_DEVICE void list_lit_pixels(const MotionPlanes<Sample>& planes, const MotionRule& rule,
-                                          const ExposureShift& exposure, int tile_x, int tile_y, LitPixel* out) {
+                                          const ExposureShift& exposure, int tile_x, int tile_y,
+                                          LitPixel* out) {
   const int tile = planes.tile_index(tile_x, tile_y);
   TileBits peaks = planes.peaks[tile];
   int bit = 0;

@@ -1,8 +1,8 @@
 // The motion rule for one pixel and one tile, for host and device.
 //
 // The model is a background as deep as the picture, and a variance for each tile of 8 x 8 pixels. All that
-// touches a pixel is integer arithmetic, so every back end gives the same bits. A name that ends in _q4 counts
-// sixteenths of a grey level; _q10 counts 1024ths.
+// touches a pixel is integer arithmetic, so every back end gives the same bits. A name that ends in _q4
+// counts sixteenths of a grey level; _q10 counts 1024ths.
 #pragma once
 
 #include <algorithm>

@@ -56,7 +56,9 @@ struct Matrix3 {
   friend constexpr Vector3<T> operator*(const Matrix3& m, Vector3<T> v) {
     return {dot(m.rows[0], v), dot(m.rows[1], v), dot(m.rows[2], v)};
   }
-  friend constexpr Matrix3 operator*(const Matrix3& m, T s) { return {{m.rows[0] * s, m.rows[1] * s, m.rows[2] * s}}; }
+  friend constexpr Matrix3 operator*(const Matrix3& m, T s) {
+    return {{m.rows[0] * s, m.rows[1] * s, m.rows[2] * s}};
+  }
   friend constexpr Matrix3 operator+(const Matrix3& a, const Matrix3& b) {
     return {{a.rows[0] + b.rows[0], a.rows[1] + b.rows[1], a.rows[2] + b.rows[2]}};
   }

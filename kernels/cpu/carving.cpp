@@ -14,7 +14,8 @@ class SharedList {
  public:
   // Left untouched, so that memory is taken only as far as it is used.
   explicit SharedList(std::uint32_t capacity)
-      : items_(std::make_unique_for_overwrite<Item[]>(capacity)), capacity_(capacity) {}  // NOLINT(*-c-arrays)
+      : items_(std::make_unique_for_overwrite<Item[]>(capacity)),
+        capacity_(capacity) {}  // NOLINT(*-c-arrays)
 
   void append(const Item& item) {
     const std::uint32_t index = count_.fetch_add(1, std::memory_order_relaxed);
@@ -72,8 +73,8 @@ class CpuCarving final : public CarveKernel {
 
   void split(const CarveJob& job, const Cell& parent, SharedList<Cell>& children) {
     for (unsigned child = 0; child < 8; ++child) {
-      const JudgedCell judged =
-          judge_child(job.rule, job.views.data(), static_cast<int>(job.views.size()), words_.data(), parent, child);
+      const JudgedCell judged = judge_child(job.rule, job.views.data(), static_cast<int>(job.views.size()),
+                                            words_.data(), parent, child);
       if (judged.verdict == Verdict::kSplit) children.append(judged.cell);
       if (judged.verdict == Verdict::kLeaf) leaves_.append(judged.leaf());
     }

@@ -30,7 +30,8 @@ void bin_picture(PictureView picture, int factor, Out* out) {
       const int count = std::min(stride, size.width - first);
       sum_rows(picture, y * factor, factor, first * factor, count * factor, sums.data());
       for (int i = 0; i < count; ++i) {
-        const std::uint32_t sum = std::accumulate(sums.data() + i * factor, sums.data() + (i + 1) * factor, 0U);
+        const std::uint32_t sum =
+            std::accumulate(sums.data() + i * factor, sums.data() + (i + 1) * factor, 0U);
         out[y * size.width + first + i] = static_cast<Out>(rounded_mean(sum, factor * factor));
       }
     }
@@ -64,12 +65,14 @@ class CpuMotion final : public MotionKernel {
         peaks_(setup.tile_count()),
         row_has_peak_(setup.tiles().height + 2) {}
 
-  bool run(PictureView frame, const MotionRule& rule, std::vector<LitPixel>& lit, std::uint16_t* preview) override {
+  bool run(PictureView frame, const MotionRule& rule, std::vector<LitPixel>& lit,
+           std::uint16_t* preview) override {
     lit.clear();
     if (preview != nullptr) bin_picture(frame, setup_.preview_binning, preview);
     if (setup_.binning > 1) {
       bin_picture(frame, setup_.binning, binned_.data());
-      frame = {setup_.judged(), reinterpret_cast<const std::byte*>(binned_.data()), setup_.judged().row_bytes()};
+      frame = {setup_.judged(), reinterpret_cast<const std::byte*>(binned_.data()),
+               setup_.judged().row_bytes()};
     }
     const MotionPlanes<Sample> planes{frame,
                                       setup_.tiles(),

@@ -34,7 +34,8 @@ struct Strip {
   int left, top;
 };
 
-// (a * b + 2^(kShift - 1)) >> kShift. In 16-bit lanes, a << kRoom must fit, and so must b << (15 - kShift - kRoom).
+// (a * b + 2^(kShift - 1)) >> kShift. In 16-bit lanes, a << kRoom must fit, and so must b << (15 - kShift -
+// kRoom).
 template <int kShift, int kRoom, class D>
 HWY_INLINE hn::Vec<D> scaled_product(D d, hn::Vec<D> a, hn::Vec<D> b) {
   if constexpr (sizeof(hn::TFromD<D>) == 2) {
@@ -78,7 +79,8 @@ HWY_INLINE void judge_columns(D d, const MotionPlanes<Sample>& planes, const Mot
     if constexpr (sizeof(Sample) == 2) value = hn::Min(value, all(rule.max_value));
 
     const auto background_q4 = hn::ShiftLeft<4>(background);
-    const auto gained_q4 = scaled_product<6, 7>(d, hn::Sub(background, all(exposure.pivot)), all(exposure.gain_q10));
+    const auto gained_q4 =
+        scaled_product<6, 7>(d, hn::Sub(background, all(exposure.pivot)), all(exposure.gain_q10));
     const auto expected_q4 = hn::Clamp(hn::Add(hn::Add(background_q4, all(exposure.offset_q4)), gained_q4),
                                        hn::Zero(d), all(rule.max_q4()));
     const auto difference_q4 = hn::Sub(hn::ShiftLeft<4>(value), expected_q4);
@@ -91,8 +93,8 @@ HWY_INLINE void judge_columns(D d, const MotionPlanes<Sample>& planes, const Mot
     const auto step_q7 =
         scaled_product<7, 3>(d, hn::Sub(hn::Add(expected_q4, clipped_q4), background_q4), all(rule.rate_q10));
     const auto dither = hn::And(hn::Add(column_dither, all(strip.dither[row])), all(127));
-    hn::StoreU(hn::DemoteTo(samples, hn::Add(background, hn::ShiftRight<7>(hn::Add(step_q7, dither)))), samples,
-               learnt);
+    hn::StoreU(hn::DemoteTo(samples, hn::Add(background, hn::ShiftRight<7>(hn::Add(step_q7, dither)))),
+               samples, learnt);
   }
   hn::StoreU(squares, wide, &strip.squares[column / 2]);
   hn::StoreU(hn::DemoteTo(bytes, lit_rows), bytes, &strip.lit_rows[column]);
@@ -133,7 +135,8 @@ void judge_strip(const MotionPlanes<Sample> planes, const MotionRule rule, const
 }
 
 template <class Sample>
-bool judge_row(const MotionPlanes<Sample>& planes, const MotionRule& rule, const ExposureShift& exposure, int tile_y) {
+bool judge_row(const MotionPlanes<Sample>& planes, const MotionRule& rule, const ExposureShift& exposure,
+               int tile_y) {
   const int whole_tiles = planes.whole(0, tile_y) ? planes.frame.format.size.width / kTileSide : 0;
   Strip<Sample> strip;
   strip.top = tile_y * kTileSide;
@@ -146,17 +149,18 @@ bool judge_row(const MotionPlanes<Sample>& planes, const MotionRule& rule, const
     judge_cut_tile(planes, rule, exposure, tile_x, tile_y);
   }
   TileBits any = 0;
-  for (int tile_x = 0; tile_x < planes.tiles.width; ++tile_x) any |= planes.peaks[planes.tile_index(tile_x, tile_y)];
+  for (int tile_x = 0; tile_x < planes.tiles.width; ++tile_x)
+    any |= planes.peaks[planes.tile_index(tile_x, tile_y)];
   return any != 0;
 }
 
-bool judge_row_8(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
-                 int tile_y) {
+bool judge_row_8(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule,
+                 const ExposureShift& exposure, int tile_y) {
   return judge_row(planes, rule, exposure, tile_y);
 }
 
-bool judge_row_16(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
-                  int tile_y) {
+bool judge_row_16(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule,
+                  const ExposureShift& exposure, int tile_y) {
   return judge_row(planes, rule, exposure, tile_y);
 }
 
@@ -203,13 +207,13 @@ std::string instruction_set() {
   return HWY_DYNAMIC_DISPATCH(target_name)();
 }
 
-bool judge_tile_row(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
-                    int tile_y) {
+bool judge_tile_row(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule,
+                    const ExposureShift& exposure, int tile_y) {
   return HWY_DYNAMIC_DISPATCH(judge_row_8)(planes, rule, exposure, tile_y);
 }
 
-bool judge_tile_row(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
-                    int tile_y) {
+bool judge_tile_row(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule,
+                    const ExposureShift& exposure, int tile_y) {
   return HWY_DYNAMIC_DISPATCH(judge_row_16)(planes, rule, exposure, tile_y);
 }
 

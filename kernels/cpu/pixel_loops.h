@@ -13,10 +13,10 @@ namespace voxwatch::cpu {
 std::string instruction_set();
 
 // Judges and learns one row of tiles. Returns whether it holds a peak.
-bool judge_tile_row(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
-                    int tile_y);
-bool judge_tile_row(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule, const ExposureShift& exposure,
-                    int tile_y);
+bool judge_tile_row(const MotionPlanes<std::uint8_t>& planes, const MotionRule& rule,
+                    const ExposureShift& exposure, int tile_y);
+bool judge_tile_row(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule,
+                    const ExposureShift& exposure, int tile_y);
 
 // Adds up `rows` rows from `top` on, column by column, for the columns from `left` to `left + columns`.
 void sum_rows(PictureView picture, int top, int rows, int left, int columns, std::uint32_t* sums);

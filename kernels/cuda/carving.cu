@@ -43,17 +43,20 @@ __global__ void paint_runs(Arrays arrays, const MaskRun* runs, unsigned count) {
   for (unsigned i = first_item(); i < count; i += item_stride()) {
     const MaskRun run = runs[i];
     arrays.views[run.view].mask.for_words_of_run(
-        run.y, run.first_x, run.last_x, [&](std::uint32_t index, MaskWord bits) { atomicOr(arrays.words + index, bits); });
+        run.y, run.first_x, run.last_x,
+        [&](std::uint32_t index, MaskWord bits) { atomicOr(arrays.words + index, bits); });
   }
 }
 
 // A thread for each child.
 __global__ void __launch_bounds__(kMaxThreadsPerBlock)
-    split_cells(Arrays arrays, CarveRule rule, int view_count, int pass, const Cell* parents, Cell* children) {
+    split_cells(Arrays arrays, CarveRule rule, int view_count, int pass, const Cell* parents,
+                Cell* children) {
   const unsigned count = arrays.counts->cells[pass];
   if (count > arrays.capacity.cells) return;
   for (unsigned i = first_item(); i < count * 8; i += item_stride()) {
-    const JudgedCell judged = judge_child(rule, arrays.views, view_count, arrays.words, parents[i / 8], i % 8);
+    const JudgedCell judged =
+        judge_child(rule, arrays.views, view_count, arrays.words, parents[i / 8], i % 8);
     if (judged.verdict == Verdict::kSplit) {
       const unsigned index = atomicAdd(&arrays.counts->cells[pass + 1], 1);
       if (index < arrays.capacity.cells) children[index] = judged.cell;
@@ -76,7 +79,8 @@ class CudaCarving final : public CarveKernel {
         words_(device_array<MaskWord>(capacity.mask_words)),
         levels_{device_array<Cell>(capacity.cells), device_array<Cell>(capacity.cells)} {
     int processors = 0;
-    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, options.device), "reading the device");
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, options.device),
+          "reading the device");
     blocks_ = processors * options.blocks_per_sm;
   }
 
@@ -89,12 +93,14 @@ class CudaCarving final : public CarveKernel {
       split_cells<<<blocks_, options_.threads_per_block, 0, stream_.get()>>>(
           arrays, job.rule, static_cast<int>(job.views.size()), pass, parents, levels_[pass % 2].get());
     }
-    check(cudaMemcpyAsync(host_counts_.get(), counts_.get(), sizeof(Counts), cudaMemcpyDeviceToHost, stream_.get()),
+    check(cudaMemcpyAsync(host_counts_.get(), counts_.get(), sizeof(Counts), cudaMemcpyDeviceToHost,
+                          stream_.get()),
           "counting voxels");
     stream_.wait("carving");
 
     const Counts& counts = *host_counts_;
-    const bool fitted = counts.leaves <= capacity_.leaves && std::ranges::max(counts.cells) <= capacity_.cells;
+    const bool fitted =
+        counts.leaves <= capacity_.leaves && std::ranges::max(counts.cells) <= capacity_.cells;
     leaves.assign(host_leaves_.get(), host_leaves_.get() + (fitted ? counts.leaves : 0));
     return fitted;
   }
@@ -106,8 +112,10 @@ class CudaCarving final : public CarveKernel {
     const int threads = options_.threads_per_block;
     std::ranges::copy(job.views, host_views_.get());
     std::ranges::copy(job.seeds, host_seeds_.get());
-    check(cudaMemsetAsync(words_.get(), 0, capacity_.mask_words * sizeof(MaskWord), stream_.get()), "clearing masks");
-    begin_job<<<blocks_, threads, 0, stream_.get()>>>(arrays, host_views_.get(), job.views.size(), job.seeds.size());
+    check(cudaMemsetAsync(words_.get(), 0, capacity_.mask_words * sizeof(MaskWord), stream_.get()),
+          "clearing masks");
+    begin_job<<<blocks_, threads, 0, stream_.get()>>>(arrays, host_views_.get(), job.views.size(),
+                                                      job.seeds.size());
     for (std::size_t first = 0; first < job.runs.size(); first += kRunsAtOnce) {
       if (first > 0) stream_.wait("painting masks");
       const auto runs = job.runs.subspan(first, std::min(kRunsAtOnce, job.runs.size() - first));

@@ -61,11 +61,13 @@ class Stream {
     int urgent = 0;
     check(cudaDeviceGetStreamPriorityRange(&normal, &urgent), "reading stream priorities");
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority == Priority::kUrgent ? urgent : normal),
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
+                                       priority == Priority::kUrgent ? urgent : normal),
           "creating a stream");
     stream_.reset(stream);
     cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), "creating an event");
+    check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
+          "creating an event");
     done_.reset(event);
   }
 

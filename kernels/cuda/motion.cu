@@ -24,7 +24,8 @@ class CudaMotion final : public MotionKernel {
     lane->stream.wait("uploading masks");
   }
 
-  bool run(PictureView frame, const MotionRule& rule, std::vector<LitPixel>& lit, std::uint16_t* preview) override {
+  bool run(PictureView frame, const MotionRule& rule, std::vector<LitPixel>& lit,
+           std::uint16_t* preview) override {
     select_device(options_.device);
     const Lanes::Loan lane = lanes_->borrow();
     *lane->lit_count = 0;
@@ -59,8 +60,9 @@ class CudaMotion final : public MotionKernel {
     const bool packed = stride == format.row_bytes() && stride == frame.stride_bytes;
     check(packed ? cudaMemcpyAsync(lane.frame.get(), frame.pixels, format.bytes(), cudaMemcpyHostToDevice,
                                    lane.stream.get())
-                 : cudaMemcpy2DAsync(lane.frame.get(), stride, frame.pixels, frame.stride_bytes, format.row_bytes(),
-                                     format.size.height, cudaMemcpyHostToDevice, lane.stream.get()),
+                 : cudaMemcpy2DAsync(lane.frame.get(), stride, frame.pixels, frame.stride_bytes,
+                                     format.row_bytes(), format.size.height, cudaMemcpyHostToDevice,
+                                     lane.stream.get()),
           "uploading a frame");
     return {format, lane.frame.get(), stride};
   }
@@ -69,13 +71,14 @@ class CudaMotion final : public MotionKernel {
   void bin(const Lane& lane, PictureView picture, int factor, Out* out, std::size_t out_stride) const {
     const PictureSize size = binned(picture.format, factor).size;
     const dim3 grid(blocks_for(size.width, options_.threads_per_block), size.height);
-    bin_picture<Sample><<<grid, options_.threads_per_block, 0, lane.stream.get()>>>(picture, factor, out, out_stride);
+    bin_picture<Sample>
+        <<<grid, options_.threads_per_block, 0, lane.stream.get()>>>(picture, factor, out, out_stride);
   }
 
   void start_model(const Lane& lane, PictureView picture) const {
-    check(cudaMemcpy2DAsync(background_.get(), sizeof(Sample) * setup_.tiles().width * kTileSide, picture.pixels,
-                            picture.stride_bytes, picture.format.row_bytes(), picture.format.size.height,
-                            cudaMemcpyDeviceToDevice, lane.stream.get()),
+    check(cudaMemcpy2DAsync(background_.get(), sizeof(Sample) * setup_.tiles().width * kTileSide,
+                            picture.pixels, picture.stride_bytes, picture.format.row_bytes(),
+                            picture.format.size.height, cudaMemcpyDeviceToDevice, lane.stream.get()),
           "starting a background");
     check(cudaMemsetAsync(variance_q8_.get(), 0, setup_.tile_count() * sizeof(float), lane.stream.get()),
           "starting a background");
@@ -93,7 +96,8 @@ class CudaMotion final : public MotionKernel {
     if (!rule.report) return;
     gather_lit_pixels<<<blocks, threads, 0, stream>>>(planes, rule, state, lane.lit_pixels.get(),
                                                       setup_.max_lit_pixels);
-    check(cudaMemcpyAsync(lane.lit_count.get(), &state->lit_count, sizeof(unsigned), cudaMemcpyDeviceToHost, stream),
+    check(cudaMemcpyAsync(lane.lit_count.get(), &state->lit_count, sizeof(unsigned), cudaMemcpyDeviceToHost,
+                          stream),
           "counting lit pixels");
   }
 
@@ -110,7 +114,8 @@ class CudaMotion final : public MotionKernel {
 std::vector<std::unique_ptr<MotionKernel>> make_motion_kernels(const LaunchOptions& options,
                                                                std::span<const MotionSetup> setups) {
   select_device(options.device);
-  const auto lanes = std::make_shared<Lanes>(std::min(options.streams, static_cast<int>(setups.size())), setups);
+  const auto lanes =
+      std::make_shared<Lanes>(std::min(options.streams, static_cast<int>(setups.size())), setups);
   std::vector<std::unique_ptr<MotionKernel>> kernels;
   for (const MotionSetup& setup : setups) {
     if (setup.format.bits > 8) {

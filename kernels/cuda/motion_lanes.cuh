@@ -29,7 +29,8 @@ struct Lane {
       return size;
     };
     frame = device_array<std::byte>(most([](auto& s) { return device_bytes(s.format); }));
-    binned = device_array<std::byte>(most([](auto& s) { return s.binning > 1 ? device_bytes(s.judged()) : 0; }));
+    binned =
+        device_array<std::byte>(most([](auto& s) { return s.binning > 1 ? device_bytes(s.judged()) : 0; }));
     lit = device_array<TileBits>(most([](auto& s) { return s.tile_count(); }));
     peaks = device_array<TileBits>(most([](auto& s) { return s.tile_count(); }));
     lit_pixels = pinned_array<LitPixel>(most([](auto& s) { return s.max_lit_pixels; }));

@@ -69,12 +69,14 @@ struct alignas(kTileSide * sizeof(Sample)) TileRow {
   std::array<std::uint32_t, kTileSide / kInWord> words;
 
   static constexpr int shift(int column) { return column % kInWord * (32 / kInWord); }
-  constexpr int get(int column) const { return static_cast<Sample>(words[column / kInWord] >> shift(column)); }
+  constexpr int get(int column) const {
+    return static_cast<Sample>(words[column / kInWord] >> shift(column));
+  }
   constexpr void add(int column, std::uint32_t sample) { words[column / kInWord] |= sample << shift(column); }
 };
 
-// The fused pass: compare, threshold, mask and learn, with one read of the frame. A thread takes a tile, so it
-// needs no other thread for the variance, and a warp reads 256 or 512 adjacent bytes of each row.
+// The fused pass: compare, threshold, mask and learn, with one read of the frame. A thread takes a tile, so
+// it needs no other thread for the variance, and a warp reads 256 or 512 adjacent bytes of each row.
 template <class Sample>
 __global__ void __launch_bounds__(kMaxThreadsPerBlock)
     judge_tiles(MotionPlanes<Sample> planes, MotionRule rule, const FrameState* state) {
@@ -105,8 +107,8 @@ __global__ void __launch_bounds__(kMaxThreadsPerBlock)
     Row learnt{};
 #pragma unroll
     for (int column = 0; column < kTileSide; ++column) {
-      learnt.add(column, judge.judge(values[row].get(column), background[row].get(column), tile_bit(column, row),
-                                     dither + column * kDitherStride));
+      learnt.add(column, judge.judge(values[row].get(column), background[row].get(column),
+                                     tile_bit(column, row), dither + column * kDitherStride));
     }
     reinterpret_cast<Row*>(planes.background_row(top + row))[tile_x] = learnt;
   }
@@ -115,8 +117,8 @@ __global__ void __launch_bounds__(kMaxThreadsPerBlock)
 
 // A thread for each tile. The count runs on past the capacity, which is how overflow is known.
 template <class Sample>
-__global__ void gather_lit_pixels(MotionPlanes<Sample> planes, MotionRule rule, FrameState* state, LitPixel* out,
-                                  unsigned capacity) {
+__global__ void gather_lit_pixels(MotionPlanes<Sample> planes, MotionRule rule, FrameState* state,
+                                  LitPixel* out, unsigned capacity) {
   const int tile = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   const int tile_x = tile % planes.tiles.width;
   const int tile_y = tile / planes.tiles.width;
