@@ -13,6 +13,9 @@ include(cmake/targets.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(core)
+if(VOXWATCH_CONSOLE)
+  add_subdirectory(ui)
+endif()
 add_subdirectory(app)
 
 if(VOXWATCH_TESTS)

@@ -1,0 +1,19 @@
+find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets Charts)
+find_package(VTK REQUIRED COMPONENTS GUISupportQt RenderingOpenGL2)
+
+voxwatch_library(ui_models models PUBLIC voxwatch_engine Qt6::Gui)
+target_compile_definitions(voxwatch_ui_models PUBLIC QT_NO_KEYWORDS)
+set_target_properties(voxwatch_ui_models PROPERTIES AUTOMOC ON)
+
+voxwatch_library(ui_theme theme PUBLIC voxwatch_ui_models Qt6::Widgets)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
+qt_add_resources(voxwatch_ui_theme resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
+
+# The panels. None knows of another.
+voxwatch_library(ui_feeds feeds PUBLIC voxwatch_ui_theme)
+voxwatch_library(ui_scene scene PUBLIC voxwatch_ui_theme PRIVATE VTK::GUISupportQt VTK::RenderingOpenGL2)
+vtk_module_autoinit(TARGETS voxwatch_ui_scene MODULES VTK::RenderingOpenGL2)
+voxwatch_library(ui_charts charts PUBLIC voxwatch_ui_theme PRIVATE Qt6::Charts)
+voxwatch_library(ui_messages messages PUBLIC voxwatch_ui_theme)
+
+voxwatch_library(ui_shell shell PUBLIC voxwatch_ui_feeds voxwatch_ui_scene voxwatch_ui_charts voxwatch_ui_messages)

@@ -1,0 +1,64 @@
+// All that the panels show of one run: its description, its newest snapshot, and what only a series of
+// snapshots can tell. It has no clock of its own. GUI thread.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/engine/engine.h"
+#include "ui/models/rate_meter.h"
+#include "ui/models/trails.h"
+
+namespace voxwatch::ui {
+
+struct PerformanceSample {
+  double running_s = 0;
+  double steps_per_s = 0;
+  double latency_ms = 0;  // the worst that was seen since the sample before
+};
+
+struct CameraRates {
+  RateMeter frames{2};
+  RateMeter drops{2};
+};
+
+class LiveRun {
+ public:
+  explicit LiveRun(EngineDescription description);
+
+  // For every poll while the engine runs, also where the snapshot is the same as before.
+  void observe(std::shared_ptr<const Snapshot> snapshot, double now_s);
+  // For every poll while it is paused or over, which is no stall and takes no time in the history.
+  void rest(std::shared_ptr<const Snapshot> snapshot);
+
+  const EngineDescription& description() const { return description_; }
+  const std::vector<Camera>& cameras() const { return cameras_; }
+  // Before the first step, one with no tracks in which every camera waits.
+  const Snapshot& snapshot() const { return *snapshot_; }
+  bool has_stepped() const { return has_stepped_; }
+  const Trails& trails() const { return trails_; }
+  const CameraRates& rates(std::size_t camera) const { return rates_[camera]; }
+  // At monitoring.update_rate_hz, and at most monitoring.history_size; oldest first.
+  const std::deque<PerformanceSample>& history() const { return history_; }
+
+ private:
+  void take(std::shared_ptr<const Snapshot> snapshot);
+  void sample_performance();
+
+  EngineDescription description_;
+  std::vector<Camera> cameras_;
+  std::shared_ptr<const Snapshot> snapshot_;
+  bool has_stepped_ = false;
+  Trails trails_;
+  std::vector<CameraRates> rates_;
+  RateMeter steps_{1};
+  std::deque<PerformanceSample> history_;
+  std::optional<double> last_observed_s_;
+  double running_s_ = 0;
+  double next_sample_s_ = 0;
+  double worst_latency_ms_ = 0;
+};
+
+}  // namespace voxwatch::ui

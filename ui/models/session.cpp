@@ -1,0 +1,122 @@
+#include "ui/models/session.h"
+
+#include <chrono>
+#include <utility>
+
+namespace voxwatch::ui {
+namespace {
+
+Event opening_notice(const SiteRequest& request, const EngineDescription& description) {
+  return {EventKind::kNotice, "Opened " + site_name(request.site) + ": " +
+                                  std::to_string(description.site->cameras.size()) + " cameras, on " +
+                                  description.backend + " (" + description.backend_detail + ")"};
+}
+
+}  // namespace
+
+Session::Session(EngineOpener opener) : opener_(std::move(opener)) {
+  worker_.setMaxThreadCount(1);
+}
+
+Session::~Session() {
+  abandon_opening();
+  retire_engine();
+  worker_.waitForDone();
+}
+
+void Session::open(const SiteRequest& request) {
+  abandon_opening();
+  std::promise<Outcome> promise;
+  opening_ = promise.get_future();
+  worker_.start([this, request, promise = std::move(promise)]() mutable {
+    Outcome outcome{.request = request};
+    try {
+      outcome.engine = opener_(request);
+    } catch (const std::exception& error) {
+      outcome.error = std::current_exception();
+      outcome.error_text = error.what();
+    }
+    promise.set_value(std::move(outcome));
+  });
+  update_phase();
+}
+
+void Session::restart() {
+  if (!request_) return;
+  retire_engine();
+  open(*request_);
+}
+
+void Session::set_paused(bool paused) {
+  if (engine_) engine_->set_paused(paused);
+  update_phase();
+}
+
+void Session::poll() {
+  if (opening_.valid() && opening_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    adopt(opening_.get());
+  }
+  // Read before the events, so that a restart loses none of the last ones.
+  const bool finished = present_phase() == Phase::kFinished;
+  if (engine_) {
+    for (const Event& event : engine_->take_events()) Q_EMIT reported(event);
+  }
+  if (finished && request_->repeat && !opening_.valid()) restart();
+  update_phase();
+}
+
+std::shared_ptr<const Snapshot> Session::newest() const {
+  return engine_ ? engine_->newest() : nullptr;
+}
+
+void Session::adopt(Outcome outcome) {
+  open_failed_ = !outcome.engine;
+  if (open_failed_) {
+    Q_EMIT reported({EventKind::kFault, outcome.error_text});
+    Q_EMIT open_failed(outcome.error);
+    return;
+  }
+  retire_engine();
+  engine_ = std::move(outcome.engine);
+  const bool another_site = !request_ || request_->site != outcome.request.site;
+  request_ = std::move(outcome.request);
+  if (another_site) Q_EMIT reported(opening_notice(*request_, engine_->description()));
+  Q_EMIT opened(engine_->description());
+  engine_->start();
+}
+
+void Session::retire_engine() {
+  if (engine_) worker_.start([engine = std::move(engine_)]() mutable { engine.reset(); });
+}
+
+// The worker takes the superseded engine itself, and so is the one to destroy it.
+void Session::abandon_opening() {
+  if (opening_.valid()) worker_.start([opening = std::move(opening_)]() mutable { opening.get(); });
+}
+
+Phase Session::present_phase() const {
+  if (!engine_) {
+    if (opening_.valid()) return Phase::kOpening;
+    return open_failed_ ? Phase::kFailed : Phase::kEmpty;
+  }
+  switch (engine_->state()) {
+    case EngineState::kReady:
+    case EngineState::kRunning:
+      return Phase::kRunning;
+    case EngineState::kPaused:
+      return Phase::kPaused;
+    case EngineState::kFinished:
+    case EngineState::kStopped:
+      return Phase::kFinished;
+    case EngineState::kFailed:
+      break;
+  }
+  return Phase::kFailed;
+}
+
+void Session::update_phase() {
+  const Phase phase = present_phase();
+  if (std::exchange(phase_, phase) != phase) Q_EMIT phase_changed();
+}
+
+}  // namespace voxwatch::ui

@@ -1,0 +1,75 @@
+// The life of the engine that the console shows. It belongs to the GUI thread, which it never blocks: engines
+// are opened and destroyed on a worker, in the order of asking, and poll() takes what they have finished.
+#pragma once
+
+#include <QObject>
+#include <QThreadPool>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <future>
+#include <memory>
+#include <optional>
+
+#include "core/engine/engine.h"
+#include "ui/models/site_request.h"
+
+namespace voxwatch::ui {
+
+enum class Phase : std::uint8_t { kEmpty, kOpening, kRunning, kPaused, kFinished, kFailed };
+
+// Called on the worker; fails by throwing.
+using EngineOpener = std::function<std::unique_ptr<Engine>(const SiteRequest&)>;
+
+class Session : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Session(EngineOpener opener);
+  // Waits for the engine's threads.
+  ~Session() override;
+
+  // What runs goes on until the new site has opened, so a wrong file does not end tracking.
+  void open(const SiteRequest& request);
+  // Closes first, as a source may not bear a second reader.
+  void restart();
+  void set_paused(bool paused);
+  // Emits whatever has happened since the last call.
+  void poll();
+
+  Phase phase() const { return phase_; }
+  // Of the site that last opened.
+  const std::optional<SiteRequest>& request() const { return request_; }
+  // Null where there is no engine, or no step yet.
+  std::shared_ptr<const Snapshot> newest() const;
+
+ Q_SIGNALS:
+  void opened(const voxwatch::EngineDescription& description);
+  void open_failed(const std::exception_ptr& error);
+  void reported(const voxwatch::Event& event);
+  void phase_changed();
+
+ private:
+  struct Outcome {
+    SiteRequest request;
+    std::unique_ptr<Engine> engine;
+    std::exception_ptr error;
+    std::string error_text;
+  };
+
+  void adopt(Outcome outcome);
+  void retire_engine();
+  void abandon_opening();
+  Phase present_phase() const;
+  void update_phase();
+
+  EngineOpener opener_;
+  std::optional<SiteRequest> request_;
+  std::unique_ptr<Engine> engine_;
+  std::future<Outcome> opening_;
+  bool open_failed_ = false;
+  Phase phase_ = Phase::kEmpty;
+  QThreadPool worker_;
+};
+
+}  // namespace voxwatch::ui

@@ -1,0 +1,25 @@
+#include "ui/models/site_request.h"
+
+#include "core/engine/inputs.h"
+#include "core/engine/local_engine.h"
+
+namespace voxwatch::ui {
+
+LoadedSite load_site(const SiteRequest& request) {
+  auto site = std::make_shared<const Site>(open_site(request.site));
+  require_trackable(*site);
+  return {site, load_settings(request.settings, site->settings)};
+}
+
+std::unique_ptr<Engine> open_live_engine(const SiteRequest& request) {
+  constexpr int kPreviewSidePx = 480;  // about a tile's, on a full HD screen
+  const LoadedSite loaded = load_site(request);
+  return open_engine(loaded.site, loaded.settings,
+                     {.live = true, .preview_side_px = kPreviewSidePx, .voxels = true});
+}
+
+std::string site_name(const std::filesystem::path& site) {
+  return site.stem() == "site" ? site.parent_path().filename() / site.filename() : site.filename();
+}
+
+}  // namespace voxwatch::ui

@@ -1,0 +1,34 @@
+// What the user asks the console to run, and how that becomes an engine.
+// Reading and opening touch files and may take seconds: call neither on the GUI thread.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "core/engine/engine.h"
+#include "core/settings/settings_loader.h"
+
+namespace voxwatch::ui {
+
+struct SiteRequest {
+  std::filesystem::path site;
+  SettingsRequest settings;
+  bool repeat = false;  // starts again when it ends
+};
+
+struct LoadedSite {
+  std::shared_ptr<const Site> site;
+  Settings settings;
+};
+
+// Opens no source. Throws InputError.
+LoadedSite load_site(const SiteRequest& request);
+
+// An engine in this process that plays at the cameras' pace, with previews and voxels. Throws InputError.
+std::unique_ptr<Engine> open_live_engine(const SiteRequest& request);
+
+// The file's name; with its folder's, where it is the "site.yaml" that most are.
+std::string site_name(const std::filesystem::path& site);
+
+}  // namespace voxwatch::ui

@@ -1,0 +1,86 @@
+#include "ui/theme/theme.h"
+
+#include <QApplication>
+#include <QFile>
+#include <QFont>
+#include <QIcon>
+#include <QPalette>
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace voxwatch::ui {
+namespace {
+
+QPalette palette_of(const Theme& colours) {
+  QPalette palette(colours.raised, colours.window);
+  for (const auto role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    palette.setColor(role, colours.text);
+    palette.setColor(QPalette::Disabled, role, mixed(colours.window, colours.muted, 0.6));
+  }
+  palette.setColor(QPalette::Base, colours.well);
+  palette.setColor(QPalette::AlternateBase, colours.window);
+  palette.setColor(QPalette::ToolTipBase, colours.raised);
+  palette.setColor(QPalette::Mid, colours.border);
+  palette.setColor(QPalette::PlaceholderText, colours.muted);
+  palette.setColor(QPalette::Highlight, mixed(colours.window, colours.accent, 0.35));
+  palette.setColor(QPalette::HighlightedText, colours.text);
+  return palette;
+}
+
+QString style_sheet() {
+  QFile file(":/theme/console.qss");
+  if (!file.open(QFile::ReadOnly)) throw std::logic_error("the style sheet was not built in");
+  return QString::fromUtf8(file.readAll());
+}
+
+}  // namespace
+
+const Theme& theme() {
+  static const Theme dark{.window = QColor(0x171b22),
+                          .well = QColor(0x0d1016),
+                          .raised = QColor(0x232934),
+                          .border = QColor(0x2c3340),
+                          .text = QColor(0xdde3ec),
+                          .muted = QColor(0x8d99ab),
+                          .accent = QColor(0x6cb6f0),
+                          .healthy = QColor(0x4cc9a0),
+                          .warning = QColor(0xffb224),
+                          .fault = QColor(0xff6b66),
+                          .grid = QColor(0x323c4d),
+                          .volume = QColor(0x456080),
+                          .camera = QColor(0xa9b6c9),
+                          .few_cameras = QColor(0x6446d8),
+                          .many_cameras = QColor(0xf3eeff)};
+  return dark;
+}
+
+QColor track_colour(std::uint32_t id) {
+  static constexpr std::array<QRgb, kTrackColours> kColours{0xdddddd, 0x56b4e9, 0xbbcc33, 0xe08fc0,
+                                                            0x1fae86, 0xaaf0f0, 0x7f86f5};
+  return {kColours[id % kTrackColours]};
+}
+
+QColor mixed(const QColor& from, const QColor& to, double share) {
+  const double weight = std::clamp(share, 0.0, 1.0);
+  const auto channel = [=](int a, int b) { return qRound(a + (b - a) * weight); };
+  return {channel(from.red(), to.red()), channel(from.green(), to.green()), channel(from.blue(), to.blue())};
+}
+
+QString plain_tooltip(const QString& text) {
+  return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+void apply_theme(QApplication& application) {
+  QApplication::setStyle("Fusion");
+  QApplication::setPalette(palette_of(theme()));
+  // It comes with the environment, and its digits are of one width, so figures do not jitter.
+  QFont font("Ubuntu");
+  font.setPixelSize(13);
+  QApplication::setFont(font);
+  QApplication::setWindowIcon(QIcon(":/icons/voxwatch.svg"));
+  application.setStyleSheet(style_sheet());
+}
+
+}  // namespace voxwatch::ui
