@@ -23,4 +23,8 @@ if(TARGET cli_tests)
                PROPERTY COMPILE_DEFINITIONS VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 endif()
 
+if(VOXWATCH_CONSOLE)
+  add_subdirectory(ui)
+endif()
+
 add_subdirectory(layering)

@@ -1,0 +1,22 @@
+// console_tests SUITE [Qt Test's arguments]
+#include <QApplication>
+#include <iostream>
+
+#include "tests/ui/suite.h"
+#include "ui/scene/canvas.h"
+#include "ui/theme/theme.h"
+
+int main(int argc, char** argv) {
+  const auto& suites = voxwatch::testing::suites();
+  if (argc < 2 || !suites.contains(argv[1])) {
+    std::cerr << "Name a suite:";
+    for (const auto& [name, make] : suites) std::cerr << ' ' << name;
+    std::cerr << '\n';
+    return 2;
+  }
+  voxwatch::ui::choose_opengl_format();
+  QApplication application(argc, argv);
+  voxwatch::ui::apply_theme(application);
+  QTest::defaultTryTimeout = std::chrono::seconds(60);  // a busy machine is no failure
+  return QTest::qExec(suites.at(argv[1])().get(), argc - 1, argv + 1);
+}
