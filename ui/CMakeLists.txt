@@ -1,5 +1,5 @@
-find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets Charts)
-find_package(VTK REQUIRED COMPONENTS GUISupportQt RenderingOpenGL2)
+find_package(Qt6 REQUIRED COMPONENTS Widgets Charts)
+find_package(VTK REQUIRED COMPONENTS RenderingOpenGL2)
 
 voxwatch_library(ui_models models PUBLIC voxwatch_engine Qt6::Gui)
 target_compile_definitions(voxwatch_ui_models PUBLIC QT_NO_KEYWORDS)
@@ -11,7 +11,7 @@ qt_add_resources(voxwatch_ui_theme resources PREFIX / BASE ${PROJECT_SOURCE_DIR}
 
 # The panels. None knows of another.
 voxwatch_library(ui_feeds feeds PUBLIC voxwatch_ui_theme)
-voxwatch_library(ui_scene scene PUBLIC voxwatch_ui_theme PRIVATE VTK::GUISupportQt VTK::RenderingOpenGL2)
+voxwatch_library(ui_scene scene PUBLIC voxwatch_ui_theme PRIVATE VTK::RenderingOpenGL2)
 vtk_module_autoinit(TARGETS voxwatch_ui_scene MODULES VTK::RenderingOpenGL2)
 voxwatch_library(ui_charts charts PUBLIC voxwatch_ui_theme PRIVATE Qt6::Charts)
 voxwatch_library(ui_messages messages PUBLIC voxwatch_ui_theme)

@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "tests/ui/suite.h"
-#include "ui/scene/canvas.h"
 #include "ui/theme/theme.h"
 
 int main(int argc, char** argv) {
@@ -14,7 +13,6 @@ int main(int argc, char** argv) {
     std::cerr << '\n';
     return 2;
   }
-  voxwatch::ui::choose_opengl_format();
   QApplication application(argc, argv);
   voxwatch::ui::apply_theme(application);
   QTest::defaultTryTimeout = std::chrono::seconds(60);  // a busy machine is no failure

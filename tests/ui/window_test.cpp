@@ -149,13 +149,15 @@ class WindowTest : public QObject {
     const Viewpoint fitted = view;
     drag(Qt::LeftButton, {0, 80});
     QCOMPARE_GT(view.pose().position.z, fitted.pose().position.z);
-    QVERIFY(view.target() == fitted.target());
+    QCOMPARE(norm(view.target() - fitted.target()), 0.0);
 
     const QPoint before = in_scene(view.target());
     drag(Qt::RightButton, {60, -30});
     QCOMPARE_LE((in_scene(fitted.target()) - before - QPoint(60, -30)).manhattanLength(), 2);
 
-    QTest::wheelEvent(window_->windowHandle(), place_of(scene()).center(), {0, 240});
+    const QPoint under_mouse = in_scene(fitted.target());
+    QTest::wheelEvent(window_->windowHandle(), under_mouse, {0, 240});
+    QCOMPARE_LE((in_scene(fitted.target()) - under_mouse).manhattanLength(), 2);
     QCOMPARE_LT(view.distance_m(), fitted.distance_m());
 
     QTest::keyClick(&*window_, Qt::Key_F);

@@ -95,9 +95,9 @@ void FeedTile::paint_blank(QPainter& painter) const {
 }
 
 QRectF FeedTile::paint_state(QPainter& painter, const FeedHealth& health) const {
+  // The caption's dot is enough to say that all is well, so any word on a picture asks for a look.
+  if (health.state_colour == theme().healthy) return {};
   const QSizeF size = plate_size(painter, health.state);
-  // On a small tile the caption's dot is enough to say that all is well.
-  if (health.state_colour == theme().healthy && 3 * size.width() > place_.width()) return {};
   const QRectF plate(QPointF(place_.left() + 4, place_.bottom() - 3 - size.height()), size);
   draw_plate(painter, plate, health.state, health.state_colour);
   return plate;
@@ -143,6 +143,7 @@ void FeedTile::paint_tracks(QPainter& painter, TrackRings& rings, const QRectF& 
   if (static_cast<double>(seen.size()) * kAreaForALabelPx > place_.width() * place_.height()) return;
   Labels labels(painter, place_);
   labels.keep_clear(state_plate);
+  for (const auto& [id, centre] : seen) labels.keep_clear(rings.area(centre));
   for (const auto& [id, centre] : seen)
     labels.draw(QString::number(id), track_colour(id), centre, rings.radius_px());
 }

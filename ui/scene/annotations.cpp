@@ -1,6 +1,8 @@
 #include "ui/scene/annotations.h"
 
-#include <array>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include "ui/scene/step_shapes.h"
 #include "ui/theme/markers.h"
@@ -86,12 +88,11 @@ void paint_tracks(QPainter& painter, Labels& labels, const QRect& view, const Fu
   for (const TrackPoint& track : step.tracks) {
     if (const auto point = in_view(viewpoint, view, track.position)) shown.emplace_back(&track, *point);
   }
-  const bool crowded = shown.size() > kCrowd;
-  TrackRings rings(painter, crowded ? 4.5 : 8);
+  TrackRings rings(painter, shown.size() > kCrowd ? 4.5 : 8);
   for (const auto& [track, point] : shown) {
     rings.draw(*track, point);
-    // In a crowd only a track with room around it is named; the others are, once the view comes closer.
-    if (crowded) labels.keep_clear(QRectF(point - QPointF(4, 4), QSizeF(8, 8)));
+    // Only a track with room around it is named; the others are, once the view comes closer.
+    labels.keep_clear(rings.area(point));
   }
   for (const auto& [track, point] : shown) {
     labels.draw(QString::number(track->id), track_colour(track->id), point, rings.radius_px());

@@ -1,6 +1,5 @@
 #include "ui/scene/canvas.h"
 
-#include <QVTKOpenGLNativeWidget.h>
 #include <vtkActor.h>
 #include <vtkCamera.h>
 #include <vtkCellArray.h>
@@ -11,15 +10,13 @@
 #include <vtkPolyData.h>
 #include <vtkPolyDataMapper.h>
 #include <vtkProperty.h>
-#include <vtkRenderWindow.h>
 #include <vtkRenderer.h>
 #include <vtkUnsignedCharArray.h>
 
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
 #include <array>
 #include <numeric>
 
+#include "ui/scene/offscreen_window.h"
 #include "ui/scene/step_shapes.h"
 #include "ui/theme/theme.h"
 
@@ -70,45 +67,33 @@ vtkNew<vtkCellArray> cells_of(vtkIdType vertices, int vertices_in_each) {
 
 }  // namespace
 
-void choose_opengl_format() {
-  QSurfaceFormat format = QVTKOpenGLNativeWidget::defaultFormat();
-  format.setSwapInterval(0);  // the console paces itself, by what a frame costs, and waiting is no cost
-  QSurfaceFormat::setDefaultFormat(format);
-}
-
-bool opengl_is_usable() {
-  QOffscreenSurface surface;
-  surface.create();
-  QOpenGLContext context;
-  return context.create() && context.makeCurrent(&surface) && context.format().version() >= std::pair(3, 2);
-}
-
 struct Canvas::Parts {
   struct Drawn {
     vtkNew<vtkPolyData> data;
     vtkNew<vtkActor> actor;
   };
 
-  QVTKOpenGLNativeWidget* widget = nullptr;
   vtkNew<vtkRenderer> renderer;
   std::array<Drawn, kStyles.size()> layers;
+  vtkSmartPointer<OffscreenWindow> window = OffscreenWindow::open();
 };
 
-Canvas::Canvas(QWidget* parent) : parts_(std::make_unique<Parts>()) {
-  parts_->widget = new QVTKOpenGLNativeWidget(parent);
-  parts_->widget->setAttribute(Qt::WA_TransparentForMouseEvents);
-  parts_->widget->setFocusPolicy(Qt::NoFocus);  // VTK has keys of its own, and one of them exits
-  vtkRenderWindow* window = parts_->widget->renderWindow();
-  window->SetMultiSamples(0);
-  window->LineSmoothingOn();
-  window->AddRenderer(parts_->renderer);
+Canvas::Canvas() : parts_(std::make_unique<Parts>()) {
+  parts_->window->AddRenderer(parts_->renderer);
   parts_->renderer->SetBackground(theme().well.redF(), theme().well.greenF(), theme().well.blueF());
 
-  for (Parts::Drawn& layer : parts_->layers) {
+  parts_->renderer->SetBackgroundAlpha(1);
+  parts_->renderer->UseOITOff();
+
+  for (std::size_t i = 0; i < kStyles.size(); ++i) {
+    const Parts::Drawn& layer = parts_->layers[i];
     vtkNew<vtkPolyDataMapper> mapper;
     mapper->SetInputData(layer.data);
     layer.actor->SetMapper(mapper);
-    layer.actor->ForceOpaqueOn();
+    // What is translucent writes no depth. Otherwise a line's soft edge would cut a gap in the next.
+    const bool lines = kStyles[i].vertices == 2;
+    layer.actor->SetForceTranslucent(lines);
+    layer.actor->SetForceOpaque(!lines);
     layer.actor->GetProperty()->LightingOff();
     layer.actor->VisibilityOff();
     parts_->renderer->AddActor(layer.actor);
@@ -117,19 +102,12 @@ Canvas::Canvas(QWidget* parent) : parts_(std::make_unique<Parts>()) {
 
 Canvas::~Canvas() = default;
 
-QWidget* Canvas::widget() const {
-  return parts_->widget;
-}
-
 void Canvas::set_shapes(Layer layer, const Shapes& shapes) {
   const LayerStyle style = kStyles[static_cast<std::size_t>(layer)];
   const auto& [data, actor] = parts_->layers[static_cast<std::size_t>(layer)];
   actor->SetVisibility(!shapes.empty());
   if (shapes.empty()) return;
 
-  const auto width = static_cast<float>(style.width_px * parts_->widget->devicePixelRatio());
-  actor->GetProperty()->SetPointSize(width);
-  actor->GetProperty()->SetLineWidth(width);
   data->SetPoints(points_of(shapes, origin_));
   data->GetPointData()->SetScalars(colours_of(shapes));
   const vtkNew<vtkCellArray> cells = cells_of(std::ssize(shapes), style.vertices);
@@ -138,7 +116,12 @@ void Canvas::set_shapes(Layer layer, const Shapes& shapes) {
   if (style.vertices == 3) data->SetPolys(cells);
 }
 
-void Canvas::draw(const Viewpoint& viewpoint) {
+QImage Canvas::draw(const Viewpoint& viewpoint, QSize size, double pixel_ratio) {
+  for (std::size_t i = 0; i < kStyles.size(); ++i) {
+    const auto width = static_cast<float>(kStyles[i].width_px * pixel_ratio);
+    parts_->layers[i].actor->GetProperty()->SetPointSize(width);
+    parts_->layers[i].actor->GetProperty()->SetLineWidth(width);
+  }
   const Vec3 eye = viewpoint.pose().position - origin_;
   const Vec3 target = viewpoint.target() - origin_;
   const Vec3 down = viewpoint.pose().camera_from_world.rows[1];
@@ -148,8 +131,9 @@ void Canvas::draw(const Viewpoint& viewpoint) {
   camera->SetViewUp(-down.x, -down.y, -down.z);
   camera->SetViewAngle(Viewpoint::kVerticalAngleDeg);
   camera->SetClippingRange(viewpoint.near_m(), viewpoint.far_m());
-  // Until the widget is first shown it has no context; it then draws by itself.
-  if (parts_->widget->isValid()) parts_->widget->renderWindow()->Render();
+  QImage picture = parts_->window->draw(size * pixel_ratio);
+  picture.setDevicePixelRatio(pixel_ratio);
+  return picture;
 }
 
 }  // namespace voxwatch::ui

@@ -5,17 +5,14 @@
 
 #include "ui/scene/annotations.h"
 #include "ui/scene/step_shapes.h"
+#include "ui/theme/theme.h"
 
 namespace voxwatch::ui {
 
-SceneView::SceneView(QWidget* parent) : QWidget(parent), canvas_(this), annotations_(new QWidget(this)) {
+SceneView::SceneView(QWidget* parent) : QWidget(parent) {
   setObjectName("scene");
   setMinimumSize(420, 240);
-  annotations_->setAttribute(Qt::WA_TransparentForMouseEvents);
-  annotations_->installEventFilter(this);
-  after_move_.setSingleShot(true);
-  after_move_.setInterval(15);
-  connect(&after_move_, &QTimer::timeout, this, &SceneView::refresh);
+  setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
 void SceneView::set_run(std::shared_ptr<const LiveRun> run) {
@@ -27,37 +24,35 @@ void SceneView::set_run(std::shared_ptr<const LiveRun> run) {
   if (before.landmarks != site_.landmarks) fit();
 }
 
-void SceneView::refresh() {
-  if (!run_) return;
-  after_move_.stop();
+void SceneView::set_step_shapes() {
   const FusionResult& step = run_->snapshot().fusion;
   const VoxelShapes voxels = voxel_shapes(step.voxels, static_cast<int>(run_->cameras().size()), viewpoint_);
   canvas_.set_shapes(Layer::kVoxelDots, voxels.dots);
   canvas_.set_shapes(Layer::kVoxelFaces, voxels.faces);
   canvas_.set_shapes(Layer::kTrails, trail_shapes(step, run_->trails()));
   canvas_.set_shapes(Layer::kGuides, guide_shapes(step, site_.ground_z));
-  canvas_.draw(viewpoint_);
-  annotations_->update();
 }
 
 void SceneView::fit() {
   fitted_ = true;
   if (!run_) return;
   viewpoint_.frame(site_.landmarks);
-  refresh();
+  update();
 }
 
-bool SceneView::eventFilter(QObject*, QEvent* event) {
-  if (event->type() != QEvent::Paint || !run_) return false;
-  QPainter painter(annotations_);
+void SceneView::paintEvent(QPaintEvent*) {
+  QPainter painter(this);
+  if (!run_) {
+    painter.fillRect(rect(), theme().well);
+    return;
+  }
+  set_step_shapes();
+  painter.drawImage(0, 0, canvas_.draw(viewpoint_, size(), devicePixelRatio()));
   paint_annotations(painter, rect(), *run_, viewpoint_, site_.grid_step_m);
-  return true;
 }
 
 void SceneView::resizeEvent(QResizeEvent*) {
   viewpoint_.set_size({static_cast<double>(width()), static_cast<double>(height())});
-  canvas_.widget()->setGeometry(rect());
-  annotations_->setGeometry(rect());
   if (fitted_) fit();
 }
 
@@ -82,13 +77,14 @@ void SceneView::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void SceneView::wheelEvent(QWheelEvent* event) {
-  viewpoint_.zoom(event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep});
+  viewpoint_.zoom(event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep},
+                  {event->position().x(), event->position().y()});
   moved_by_user();
 }
 
 void SceneView::moved_by_user() {
   fitted_ = false;
-  if (!after_move_.isActive()) after_move_.start();
+  update();
 }
 
 }  // namespace voxwatch::ui

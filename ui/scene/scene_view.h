@@ -1,7 +1,6 @@
 // The 3D panel: the site, its voxels and its tracks, from a viewpoint that the mouse moves. GUI thread.
 #pragma once
 
-#include <QTimer>
 #include <QWidget>
 #include <memory>
 
@@ -17,14 +16,13 @@ class SceneView : public QWidget {
 
   // Another run of the same rig keeps the viewpoint.
   void set_run(std::shared_ptr<const LiveRun> run);
-  void refresh();
   // Shows the whole site, and goes on doing so at any size until the user moves the view.
   void fit();
 
   const Viewpoint& viewpoint() const { return viewpoint_; }
 
  protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -32,11 +30,10 @@ class SceneView : public QWidget {
   void wheelEvent(QWheelEvent* event) override;
 
  private:
+  void set_step_shapes();
   void moved_by_user();
 
   Canvas canvas_;
-  QWidget* annotations_;  // a clear sheet over the canvas
-  QTimer after_move_;     // gathers a burst of mouse events into one redraw
   std::shared_ptr<const LiveRun> run_;
   SiteShapes site_;
   Viewpoint viewpoint_;

@@ -53,9 +53,11 @@ void Viewpoint::pan(Vec2 drag_px) {
   place_eye();
 }
 
-void Viewpoint::zoom(double notches) {
+void Viewpoint::zoom(double notches, Vec2 towards_px) {
+  const Vec2 off_centre_px = towards_px - size_px_ * 0.5;
+  pan(off_centre_px * -1.0);
   distance_m_ = std::clamp(distance_m_ * std::pow(0.85, notches), span_m_ / 500, span_m_ * 20);
-  place_eye();
+  pan(off_centre_px);
 }
 
 std::optional<Vec2> Viewpoint::project(Vec3 world) const {

@@ -19,7 +19,7 @@ class Viewpoint {
   // Each follows the mouse.
   void orbit(Vec2 drag_px);
   void pan(Vec2 drag_px);
-  void zoom(double notches);
+  void zoom(double notches, Vec2 towards_px);
 
   const Pose& pose() const { return pose_; }
   Vec3 target() const { return target_; }

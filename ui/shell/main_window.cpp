@@ -20,8 +20,8 @@ constexpr int kPollMs = 15;
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      messages_(new MessageLog),
       scene_(new SceneView),
+      messages_(new MessageLog),
       feeds_(new FeedWall),
       performance_(new PerformancePanel),
       toolbar_(new RunToolbar(session, [this] { scene_->fit(); })) {
@@ -29,7 +29,6 @@ MainWindow::MainWindow(Session& session)
   setContextMenuPolicy(Qt::NoContextMenu);  // Qt's own would hide the toolbar, with no way back
   addToolBar(toolbar_);
   setCentralWidget(scene_);
-  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   feeds_dock_ = add_dock("Feeds", Qt::LeftDockWidgetArea, feeds_);
   performance_dock_ = add_dock("Performance", Qt::BottomDockWidgetArea, performance_);
   messages_dock_ = add_dock("Messages", Qt::BottomDockWidgetArea, new MessageList(*messages_));
@@ -54,7 +53,7 @@ QImage MainWindow::screenshot() {
   return grab().toImage();
 }
 
-// Qt paints and composes the window in this event, which is most of a frame's cost.
+// Qt paints the window in this event, which is most of a frame's cost.
 bool MainWindow::event(QEvent* event) {
   if (event->type() != QEvent::UpdateRequest) return QMainWindow::event(event);
   const double start_ms = now_ms();
@@ -88,12 +87,11 @@ void MainWindow::begin_run(const EngineDescription& description) {
 }
 
 void MainWindow::size_docks() {
-  layout()->activate();
-  const int feeds_px = feeds_->best_width(width() * 38 / 100);
-  const int rest_px = width() - feeds_px;
-  resizeDocks({feeds_dock_, performance_dock_, messages_dock_}, {feeds_px, rest_px * 2 / 3, rest_px / 3},
-              Qt::Horizontal);
   resizeDocks({performance_dock_}, {std::clamp(height() / 5, 160, 220)}, Qt::Vertical);
+  layout()->activate();  // the wall's best width depends on the height that is left
+  resizeDocks({feeds_dock_, performance_dock_, messages_dock_},
+              {feeds_->best_width(width() * 40 / 100), width() * 2 / 3, width() / 3}, Qt::Horizontal);
+  layout()->activate();
 }
 
 void MainWindow::poll() {
@@ -112,7 +110,7 @@ void MainWindow::poll() {
 
 void MainWindow::redraw() {
   stale_ = false;
-  scene_->refresh();
+  scene_->update();
   feeds_->update();
   performance_->refresh();
   toolbar_->refresh(run_.get());

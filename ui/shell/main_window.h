@@ -21,7 +21,7 @@ class SceneView;
 
 class MainWindow : public QMainWindow {
  public:
-  // The session must outlive the window.
+  // The session must outlive the window. Throws std::runtime_error where the display has no OpenGL.
   explicit MainWindow(Session& session);
 
   // Null until a site has opened.
@@ -43,9 +43,9 @@ class MainWindow : public QMainWindow {
 
   Session& session_;
   std::shared_ptr<LiveRun> run_;
-  MessageLog* messages_;
 
-  SceneView* scene_;
+  SceneView* scene_;  // first, as it may throw
+  MessageLog* messages_;
   FeedWall* feeds_;
   PerformancePanel* performance_;
   RunToolbar* toolbar_;

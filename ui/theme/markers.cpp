@@ -42,8 +42,8 @@ QPixmap TrackRings::render(const TrackPoint& track) const {
 
 void Labels::draw(const QString& text, const QColor& colour, QPointF anchor, double distance_px) {
   const QSizeF size = plate_size(painter_, text);
-  const double right = distance_px;
-  const double left = -distance_px - size.width();
+  const double right = distance_px + 1;
+  const double left = -right - size.width();
   const double above = -distance_px / 2 - size.height();
   const double below = distance_px / 2;
   for (const QPointF corner : {QPointF(right, above), {left, above}, {right, below}, {left, below}}) {

@@ -19,6 +19,10 @@ class TrackRings {
 
   void draw(const TrackPoint& track, QPointF centre);
   double radius_px() const { return radius_px_; }
+  // What no label may cover.
+  QRectF area(QPointF centre) const {
+    return QRectF(centre, centre).adjusted(-radius_px_, -radius_px_, radius_px_, radius_px_);
+  }
 
  private:
   QPixmap render(const TrackPoint& track) const;
