@@ -2,23 +2,16 @@
 
 #include <cerrno>
 #include <format>
-#include <memory>
 #include <system_error>
 
 #include "app/cli/commands.h"
+#include "app/cli/console_arguments.h"
 
 namespace voxwatch::cli {
 namespace {
 
-struct Arguments {
-  std::filesystem::path site;
-  std::filesystem::path screenshot;
-  std::optional<double> after_s;
-  SettingsRequest settings;
-};
-
 // The window is a program of its own, so that this one needs neither Qt nor VTK.
-void start_console(const Arguments& arguments) {
+void start_console(const ConsoleArguments& arguments) {
   const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "voxwatch-console";
   std::vector<std::string> words{program, "--preset=" + arguments.settings.preset};
   if (!arguments.settings.backend.empty()) words.push_back("--backend=" + arguments.settings.backend);
@@ -39,14 +32,7 @@ void start_console(const Arguments& arguments) {
 }  // namespace
 
 void add_console(CommandLine& line) {
-  const auto arguments = std::make_shared<Arguments>();
-  line.add("console", "Open the window on a site, or on the demo")
-      .option("SITE", arguments->site, "A site or scenario file")
-      .option("--screenshot", arguments->screenshot, "Save the window as a PNG file, then quit")
-      .number("--after", arguments->after_s, 0, 86400, "Seconds to run before the screenshot")
-      .settings(arguments->settings)
-      .example("voxwatch console site.yaml --preset close")
-      .run([arguments] { start_console(*arguments); });
+  declare_console(line, start_console);
 }
 
 }  // namespace voxwatch::cli

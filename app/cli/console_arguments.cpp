@@ -1,0 +1,23 @@
+#include "app/cli/console_arguments.h"
+
+#include <memory>
+
+namespace voxwatch::cli {
+
+void declare_console(CommandLine& line, const std::function<void(const ConsoleArguments&)>& action) {
+  const auto arguments = std::make_shared<ConsoleArguments>();
+  line.add("console", "Open the window on a site, or on the demo")
+      .option("SITE", arguments->site, "A site or scenario file")
+      .option("--screenshot", arguments->screenshot, "Save the window as a PNG file, then quit")
+      .number("--after", arguments->after_s, 0, 86400, "Seconds to run before the screenshot; 5 by default")
+      .settings(arguments->settings)
+      .example("voxwatch console site.yaml --preset close")
+      .run([arguments, action] {
+        if (arguments->after_s && arguments->screenshot.empty()) {
+          throw InputError("--after says when to take a screenshot, so it needs --screenshot FILE.png");
+        }
+        action(*arguments);
+      });
+}
+
+}  // namespace voxwatch::cli

@@ -1,0 +1,41 @@
+#include "app/console/display.h"
+
+#include <QApplication>
+#include <array>
+#include <cstdlib>
+#include <iostream>
+
+#include "ui/theme/theme.h"
+
+namespace voxwatch::console {
+namespace {
+
+// Qt warns of the cause, then guesses at others, and then aborts.
+void explain_fatal_message(QtMsgType type, const QMessageLogContext&, const QString& text) {
+  static QString first;
+  if (first.isEmpty()) first = text.simplified();
+  if (type != QtFatalMsg) return;
+  const bool named =
+      !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+  std::cerr << "voxwatch: the console cannot open a display ("
+            << (named ? first.toStdString() : "neither DISPLAY nor WAYLAND_DISPLAY is set")
+            << "). Start it on a desktop or under xvfb-run; `voxwatch track` needs no display.\n";
+  std::_Exit(1);
+}
+
+}  // namespace
+
+std::unique_ptr<QApplication> open_display() {
+  // Qt keeps these, and would take some of the user's arguments for its own.
+  static std::string name = "voxwatch";
+  static std::array<char*, 2> arguments{name.data(), nullptr};
+  static int count = 1;
+
+  const QtMessageHandler usual = qInstallMessageHandler(explain_fatal_message);
+  auto application = std::make_unique<QApplication>(count, arguments.data());
+  qInstallMessageHandler(usual);
+  ui::apply_theme(*application);
+  return application;
+}
+
+}  // namespace voxwatch::console

@@ -1,0 +1,99 @@
+// The program `voxwatch-console`, which `voxwatch console` starts.
+#include <QApplication>
+#include <QBuffer>
+#include <QScreen>
+#include <clocale>
+#include <iostream>
+#include <optional>
+
+#include "app/cli/console_arguments.h"
+#include "app/cli/interruption.h"
+#include "app/console/display.h"
+#include "core/files/output_file.h"
+#include "ui/shell/main_window.h"
+
+namespace voxwatch::console {
+namespace {
+
+constexpr double kDefaultAfterS = 5;
+
+ui::SiteRequest request_of(const cli::ConsoleArguments& arguments) {
+  if (arguments.site.empty())
+    return {.site = "scenario:demo", .settings = arguments.settings, .repeat = true};
+  return {.site = arguments.site, .settings = arguments.settings};
+}
+
+void save_png(const QImage& image, OutputFile& file) {
+  QBuffer png;
+  if (!image.save(&png, "PNG")) throw std::runtime_error("the screenshot cannot be encoded");
+  file.write({png.data().constData(), static_cast<std::size_t>(png.size())});
+  file.commit();
+}
+
+// Shows the window until it is closed, or for so long after the site has opened; then gives its picture.
+// Throws what kept that first site from opening.
+QImage show_window(const ui::SiteRequest& request, std::optional<double> screenshot_after_s) {
+  ui::Session session(ui::open_live_engine);
+  ui::MainWindow window(session);
+  std::exception_ptr failure;
+  QImage picture;
+
+  QObject::connect(&session, &ui::Session::open_failed, &window, [&](const std::exception_ptr& error) {
+    if (session.request()) return;  // a later choice, which the window reports
+    failure = error;
+    QApplication::quit();
+  });
+  // For whoever runs it from a script. What keeps the first site from opening is thrown instead.
+  QObject::connect(&session, &ui::Session::reported, &window, [&](const Event& event) {
+    if (session.request()) std::cerr << event.text << '\n';
+  });
+  const auto shoot_later = [&] {
+    QTimer::singleShot(qRound(*screenshot_after_s * 1000), Qt::PreciseTimer, &window, [&] {
+      picture = window.screenshot();
+      QApplication::quit();
+    });
+  };
+  if (screenshot_after_s)
+    QObject::connect(&session, &ui::Session::opened, &window, shoot_later, Qt::SingleShotConnection);
+  QTimer interruptions;
+  interruptions.callOnTimeout([] {
+    if (cli::interrupted()) QApplication::quit();
+  });
+  interruptions.start(100);
+
+  session.open(request);
+  window.setGeometry(window.screen()->availableGeometry());  // there may be no window manager to maximise it
+  window.showMaximized();
+  QApplication::exec();
+  if (failure) std::rethrow_exception(failure);
+  return picture;
+}
+
+void run_console(const cli::ConsoleArguments& arguments) {
+  const ui::SiteRequest request = request_of(arguments);
+  ui::load_site(request);  // a fault in the file is told before any window opens
+  cli::catch_interruptions();
+  const auto application = open_display();
+  // Qt has just taken on the user's locale, in which C's functions would read "0.5" as 0.
+  std::setlocale(LC_NUMERIC, "C");
+  if (arguments.screenshot.empty()) {
+    show_window(request, std::nullopt);
+    return;
+  }
+  OutputFile file(arguments.screenshot, {&request.site, 1});
+  const QImage picture = show_window(request, arguments.after_s.value_or(kDefaultAfterS));
+  if (picture.isNull()) throw std::runtime_error("the console was closed before its screenshot");
+  save_png(picture, file);
+}
+
+}  // namespace
+}  // namespace voxwatch::console
+
+int main(int argc, char** argv) {
+  std::string command = "console";
+  std::vector<char*> words(argv, argv + argc);
+  words.insert(words.begin() + 1, command.data());
+  return voxwatch::cli::run_command_line(static_cast<int>(words.size()), words.data(), [](auto& line) {
+    voxwatch::cli::declare_console(line, voxwatch::console::run_console);
+  });
+}
