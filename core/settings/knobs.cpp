@@ -105,7 +105,7 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
     {.key = "tracking.gate_sigma", .field = FIELD(tracking.gate_sigma), .range = {1, 100}, .unit = "sigma",
      .help = "How far from its prediction a track may claim a blob."},
     {.key = "tracking.confirm_steps", .field = FIELD(tracking.confirm_steps),
-     .range = {1, 1000}, .unit = "steps",
+     .range = {2, 1000}, .unit = "steps",
      .help = "Steps in which a new track must be measured before it is reported."},
     {.key = "tracking.coast_s", .field = FIELD(tracking.coast_s), .range = {0, 3600}, .unit = "s",
      .help = "How long a track lasts with no measurement."},

@@ -29,7 +29,7 @@ struct MotionSettings {
   double threshold_sigma = 3;
   double peak_sigma = 7;
   double clip_sigma = 3;
-  double min_noise = 1;
+  double min_noise = 2;
   double learning_rate = 0.02;
   int warm_up_frames = 5;
   int merge_px = 2;

@@ -52,9 +52,7 @@ DisjointSets group(std::span<const Voxel> voxels, double merge_m) {
   return groups;
 }
 
-}  // namespace
-
-std::vector<Body> find_bodies(std::span<const Voxel> voxels, double merge_m) {
+std::vector<Body> bodies_of(std::span<const Voxel> voxels, double merge_m) {
   if (voxels.empty()) return {};
   DisjointSets groups = group(voxels, merge_m);
   std::vector<Body> bodies;
@@ -73,6 +71,19 @@ std::vector<Body> find_bodies(std::span<const Voxel> voxels, double merge_m) {
     body.cameras = std::max(body.cameras, voxel.cameras);
   }
   std::ranges::stable_sort(bodies, std::greater{}, &Body::volume_m3);
+  return bodies;
+}
+
+}  // namespace
+
+// Two cameras leave a long wedge round a body, which a third would cut away. So voxels that only two cameras
+// hold are never added to better ones.
+std::vector<Body> find_bodies(std::span<const Voxel> voxels, double merge_m) {
+  std::vector<Voxel> firm;
+  std::vector<Voxel> loose;
+  for (const Voxel& voxel : voxels) (voxel.cameras > 2 ? firm : loose).push_back(voxel);
+  std::vector<Body> bodies = bodies_of(firm, merge_m);
+  std::ranges::copy(bodies_of(loose, merge_m), std::back_inserter(bodies));
   return bodies;
 }
 

@@ -16,7 +16,8 @@ struct Body {
   int cameras = 0;  // the most that agree on any of its voxels
 };
 
-// Voxels that touch, or lie within about `merge_m` of one another, are one body. The largest comes first.
+// Voxels that touch, or lie within about `merge_m` of one another, are one body. Those that three or more
+// cameras hold come first, the largest leading.
 std::vector<Body> find_bodies(std::span<const Voxel> voxels, double merge_m);
 
 }  // namespace voxwatch

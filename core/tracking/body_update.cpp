@@ -101,6 +101,7 @@ std::vector<Track> update_bodies(std::span<Track> tracks, std::span<const Body> 
     if (taken[i] || is_ghost(body)) continue;
     found.push_back({.filter = Filter(time_s, body.centre, centre_sigma_m(body), settings.tracking),
                      .extent_m = body.bounds.size(),
+                     .convincing = true,
                      .seen_s = std::vector<double>(witnesses.size(), kNeverS)});
     take_blobs(found.back(), body, witnesses);
   }

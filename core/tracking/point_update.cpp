@@ -3,7 +3,10 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
+#include "core/tracking/chance.h"
 #include "core/tracking/claims.h"
 #include "core/tracking/support.h"
 
@@ -64,7 +67,7 @@ void learn_noise(std::span<const Track> tracks, std::span<const Bearings> bearin
   std::vector<double> freedom(witnesses.size());
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     const Track& track = tracks[i];
-    if (!track.confirmed() || track.measured_s < track.filter.time_s()) continue;
+    if (!track.confirmed() || !track.just_measured()) continue;
     const Mat3 covariance = track.filter.position_covariance();
     for (const Bearing& bearing : bearings[i]) {
       if (bearing.shared) continue;
@@ -76,7 +79,13 @@ void learn_noise(std::span<const Track> tracks, std::span<const Bearings> bearin
       freedom[bearing.camera] += std::max(2 - taken_up, 0.0);
     }
   }
-  for (std::size_t i = 0; i < witnesses.size(); ++i) witnesses[i].learn_noise(squares[i], freedom[i]);
+  // Half of each camera's figure is the rig's. On its own, a camera that is trusted more is fitted better,
+  // and ends up trusted wholly.
+  const double pooled_px2 = std::reduce(squares.begin(), squares.end()) /
+                            std::max(std::reduce(freedom.begin(), freedom.end()), 1e-9);
+  for (std::size_t i = 0; i < witnesses.size(); ++i) {
+    witnesses[i].learn_noise((squares[i] + pooled_px2 * freedom[i]) / 2, freedom[i]);
+  }
 }
 
 }  // namespace
@@ -91,6 +100,10 @@ void update_points(std::span<Track> tracks, std::span<Witness> witnesses, const 
   for (const Bearings& of_track : bearings) {
     for (const Bearing& bearing : of_track)
       witnesses[bearing.camera].frames()[bearing.frame].explain(bearing.blob);
+  }
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    if (tracks[i].convincing || !tracks[i].just_measured()) continue;
+    weigh_against_chance(tracks[i], bearings[i], witnesses, settings.carving.tolerance_px);
   }
   learn_noise(tracks, bearings, witnesses);
 }

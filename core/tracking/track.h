@@ -11,6 +11,14 @@ namespace voxwatch {
 
 inline constexpr double kNeverS = -std::numeric_limits<double>::infinity();
 
+// How unlikely a point's sightings are to be chance, in nats. Leaves that flutter in several cameras agree in
+// frame after frame if they agree once, so only a new place adds to it.
+struct Surprise {
+  double earlier = 0;
+  double here = 0;
+  Vec3 place;
+};
+
 struct Track {
   Filter filter;
   std::uint32_t id = 0;
@@ -18,9 +26,12 @@ struct Track {
   double measured_s = filter.time_s();  // when enough cameras last fixed its position
   int measurements = 1;
   Vec3 extent_m;
+  Surprise surprise;
+  bool convincing = false;     // it may be confirmed
   std::vector<double> seen_s;  // for each camera, the time of the last frame that showed it
 
   bool confirmed() const { return id != 0; }
+  bool just_measured() const { return measured_s == filter.time_s(); }
   void note_measurement() {
     measured_s = filter.time_s();
     ++measurements;

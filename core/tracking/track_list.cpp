@@ -14,7 +14,7 @@ constexpr double kVolumeMargin = 0.02;
 }  // namespace
 
 TrackList::TrackList(const Box& volume, const TrackingSettings& settings)
-    : volume_(volume.grown(kVolumeMargin * volume.longest_side())), settings_(settings) {}
+    : volume_(volume), bounds_(volume.grown(kVolumeMargin * volume.longest_side())), settings_(settings) {}
 
 void TrackList::predict(double time_s) {
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, tracks_.size(), 64), [&](auto range) {
@@ -32,9 +32,8 @@ void TrackList::start(Track track) {
 
 void TrackList::review(double patience_s) {
   for (Track& track : tracks_) {
-    if (!track.confirmed() && track.measurements >= settings_.confirm_steps && !is_over(track, patience_s)) {
-      confirm(track);
-    }
+    if (track.confirmed() || !track.convincing || track.measurements < settings_.confirm_steps) continue;
+    if (volume_.contains(track.filter.kinematics().position) && !is_over(track, patience_s)) confirm(track);
   }
   std::erase_if(tracks_, [&](const Track& track) { return is_over(track, patience_s); });
 }
@@ -64,7 +63,7 @@ void TrackList::confirm(Track& track) {
 bool TrackList::is_over(const Track& track, double patience_s) const {
   const Kinematics& now = track.filter.kinematics();
   const double unmeasured_s = track.filter.time_s() - track.measured_s;
-  if (!volume_.contains(now.position)) return true;
+  if (!bounds_.contains(now.position)) return true;
   if (track.confirmed()) return unmeasured_s > settings_.coast_s;
   return unmeasured_s > patience_s || norm(now.velocity) > 2 * settings_.max_speed_mps;
 }

@@ -31,7 +31,8 @@ class TrackList {
   void confirm(Track& track);
   bool is_over(const Track& track, double patience_s) const;
 
-  Box volume_;
+  Box volume_;  // where tracks may be confirmed
+  Box bounds_;  // and where they may live
   TrackingSettings settings_;
   std::vector<Track> tracks_;
   std::uint32_t last_id_ = 0;
