@@ -125,7 +125,7 @@ class WindowTest : public QObject {
     step.fusion.voxels = {{.centre = few, .edge_m = 0.05F, .cameras = 2},
                           {.centre = all, .edge_m = 3, .cameras = 3}};
     const QImage image = show(step);
-    QCOMPARE_GE(count_colour(image, around(in_scene(few), 3), theme().few_cameras), 9);
+    QCOMPARE_GE(count_colour(image, around(in_scene(few), 3), theme().few_cameras), 4);
     QCOMPARE_GE(count_colour(image, around(in_scene(all + Vec3{0, 0, 1.4}), 3), theme().many_cameras), 9);
     QCOMPARE(count_colour(show(quiet(1)), around(in_scene(all), 20), theme().many_cameras), 0);
   }

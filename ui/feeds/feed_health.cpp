@@ -42,7 +42,7 @@ FeedHealth feed_health(const LiveRun& run, std::size_t camera) {
   const bool over = status.state == CameraState::kEnded || status.state == CameraState::kFaulted;
   const bool fresh = !over && run.snapshot().fusion.time_s - status.last_frame_time_s < kStaleS;
   const auto [state, colour] = state_of(status, fresh);
-  const auto frames_per_s = run.rates(camera).frames.per_s();
+  const auto frames_per_s = status.frames > 0 ? run.rates(camera).frames.per_s() : std::nullopt;
   return {.name = QString::fromStdString(run.description().site->cameras[camera].name),
           .state = state,
           .state_colour = colour,

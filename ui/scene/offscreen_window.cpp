@@ -1,6 +1,7 @@
 #include "ui/scene/offscreen_window.h"
 
 #include <QOpenGLFunctions>
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -44,6 +45,12 @@ OffscreenWindow::OffscreenWindow() {
 // The base would release what it holds after the context has gone.
 OffscreenWindow::~OffscreenWindow() {
   if (context_.isValid() && context_.makeCurrent(&surface_)) vtkGenericOpenGLRenderWindow::Finalize();
+}
+
+// VTK would ask the default framebuffer, which a context from EGL, as on Wayland, does not have.
+int OffscreenWindow::GetColorBufferSizes(int* rgba) {
+  std::fill_n(rgba, 4, 8);
+  return 32;
 }
 
 QImage OffscreenWindow::draw(QSize size_px) {

@@ -24,6 +24,7 @@ class OffscreenWindow : public vtkGenericOpenGLRenderWindow {
 
   void MakeCurrent() override { context_.makeCurrent(&surface_); }
   bool IsCurrent() override { return QOpenGLContext::currentContext() == &context_; }
+  int GetColorBufferSizes(int* rgba) override;
 
  private:
   OffscreenWindow();

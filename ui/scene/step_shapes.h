@@ -9,10 +9,10 @@
 
 namespace voxwatch::ui {
 
-inline constexpr int kLeastVoxelPx = 4;
+inline constexpr int kLeastVoxelPx = 2;
 
 struct VoxelShapes {
-  Shapes dots;   // those that would be smaller than kLeastVoxelPx, so that none is too small to see
+  Shapes dots;   // those too small for a cube to show; each is kLeastVoxelPx wide
   Shapes faces;  // triangles: the sides that the others turn to the eye
 };
 

@@ -87,7 +87,7 @@ void MainWindow::begin_run(const EngineDescription& description) {
 }
 
 void MainWindow::size_docks() {
-  resizeDocks({performance_dock_}, {std::clamp(height() / 5, 160, 220)}, Qt::Vertical);
+  resizeDocks({performance_dock_}, {std::clamp(height() / 4 - 20, 160, 260)}, Qt::Vertical);
   layout()->activate();  // the wall's best width depends on the height that is left
   resizeDocks({feeds_dock_, performance_dock_, messages_dock_},
               {feeds_->best_width(width() * 40 / 100), width() * 2 / 3, width() / 3}, Qt::Horizontal);

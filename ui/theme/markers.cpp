@@ -6,11 +6,11 @@
 namespace voxwatch::ui {
 namespace {
 
-constexpr double kRingMarginPx = 2;
+constexpr double kRingMarginPx = 3;
 
 QColor shade() {
   QColor colour = theme().well;
-  colour.setAlpha(175);
+  colour.setAlpha(215);
   return colour;
 }
 
@@ -33,7 +33,7 @@ QPixmap TrackRings::render(const TrackPoint& track) const {
   QPainter painter(&sprite);
   painter.setRenderHint(QPainter::Antialiasing);
   const QPointF centre = QPointF(side, side) / (2 * ratio);
-  painter.setPen(QPen(shade(), 3.4));
+  painter.setPen(QPen(shade(), radius_px_ > 5 ? 4.6 : 3.2));
   painter.drawEllipse(centre, radius_px_, radius_px_);
   painter.setPen(QPen(track_colour(track.id), 1.8, track.measured ? Qt::SolidLine : Qt::DotLine));
   painter.drawEllipse(centre, radius_px_, radius_px_);

@@ -51,8 +51,8 @@ const Theme& theme() {
                           .grid = QColor(0x323c4d),
                           .volume = QColor(0x456080),
                           .camera = QColor(0xa9b6c9),
-                          .few_cameras = QColor(0x6446d8),
-                          .many_cameras = QColor(0xf3eeff)};
+                          .few_cameras = QColor(0x4f3aa8),
+                          .many_cameras = QColor(0xc4b2ff)};
   return dark;
 }
 

@@ -88,6 +88,15 @@ class ProgramTest : public QObject {
     QCOMPARE(console.wait().status, 0);
   }
 
+  void with_no_opengl_it_says_what_to_install() {
+    if (QGuiApplication::platformName() != "xcb") QSKIP("Only on X11 can Qt be told to do without OpenGL.");
+    const auto restore = qScopeGuard([] { qunsetenv("QT_XCB_GL_INTEGRATION"); });
+    qputenv("QT_XCB_GL_INTEGRATION", "none");
+    const Outcome outcome = run_voxwatch({"console"});
+    QCOMPARE(outcome.status, 1);
+    QVERIFY2(outcome.err.find("Mesa") != std::string::npos, outcome.err.c_str());
+  }
+
   void with_no_display_it_says_what_to_do() {
     const auto restore = qScopeGuard([x11 = qgetenv("DISPLAY"), wayland = qgetenv("WAYLAND_DISPLAY")] {
       qputenv("DISPLAY", x11);
