@@ -14,3 +14,5 @@ foreach(source ${sources})
   # Two that start together may pick the same display, or take the keyboard from one another.
   set_tests_properties(console.${suite} PROPERTIES TIMEOUT 300 RESOURCE_LOCK display)
 endforeach()
+# The demo plays in real time, so it needs the cores to itself.
+set_tests_properties(console.program PROPERTIES RUN_SERIAL ON)

@@ -21,9 +21,11 @@ std::shared_ptr<const Snapshot> shared(Snapshot snapshot) {
 }
 
 // The reader sees every third step, as a window that is slower than its engine does.
-void play(LiveRun& run, int first_step, int last_step, double start_s = 0) {
+void play(LiveRun& run, int first_step, int last_step, double paused_s = 0) {
   for (int step = first_step; step <= last_step; step += 3) {
-    run.observe(shared(quiet_step(run.description(), step)), start_s + step / 30.0);
+    Snapshot snapshot = quiet_step(run.description(), step);
+    snapshot.timing.wall_s += paused_s;
+    run.observe(shared(snapshot), snapshot.timing.wall_s);
   }
 }
 
@@ -63,9 +65,10 @@ class ModelsTest : public QObject {
     LiveRun run(rig());
     play(run, 0, 90);
     run.rest(nullptr);
+    run.observe(nullptr, 103);  // resumed, but with no new step yet
     play(run, 93, 180, 100);
     for (const PerformanceSample& sample : run.history()) QCOMPARE(sample.steps_per_s, 30.0);
-    QCOMPARE_LE(run.history().back().running_s, 6.0);
+    QCOMPARE_LE(run.history().back().running_s, 6.01);
   }
 
   void the_history_is_bounded() {

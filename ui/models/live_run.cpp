@@ -15,7 +15,8 @@ LiveRun::LiveRun(EngineDescription description) : description_(std::move(descrip
 }
 
 void LiveRun::observe(std::shared_ptr<const Snapshot> snapshot, double now_s) {
-  take(std::move(snapshot));
+  // The engine's clock runs on through a pause, so a snapshot from before it is no start for a rate.
+  if (take(std::move(snapshot)) && std::exchange(rested_, false)) clear_rates();
   if (!has_stepped_) return;
   running_s_ += now_s - last_observed_s_.value_or(now_s);
   last_observed_s_ = now_s;
@@ -33,15 +34,21 @@ void LiveRun::observe(std::shared_ptr<const Snapshot> snapshot, double now_s) {
 void LiveRun::rest(std::shared_ptr<const Snapshot> snapshot) {
   take(std::move(snapshot));
   last_observed_s_.reset();
+  rested_ = true;
+  clear_rates();
+}
+
+void LiveRun::clear_rates() {
   steps_.clear();
   std::ranges::fill(rates_, CameraRates{});
 }
 
-void LiveRun::take(std::shared_ptr<const Snapshot> snapshot) {
-  if (!snapshot || snapshot == snapshot_) return;
+bool LiveRun::take(std::shared_ptr<const Snapshot> snapshot) {
+  if (!snapshot || snapshot == snapshot_) return false;
   snapshot_ = std::move(snapshot);
   has_stepped_ = true;
   trails_.add(snapshot_->fusion);
+  return true;
 }
 
 void LiveRun::sample_performance() {

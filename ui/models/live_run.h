@@ -44,13 +44,16 @@ class LiveRun {
   const std::deque<PerformanceSample>& history() const { return history_; }
 
  private:
-  void take(std::shared_ptr<const Snapshot> snapshot);
+  // False where it is not new.
+  bool take(std::shared_ptr<const Snapshot> snapshot);
+  void clear_rates();
   void sample_performance();
 
   EngineDescription description_;
   std::vector<Camera> cameras_;
   std::shared_ptr<const Snapshot> snapshot_;
   bool has_stepped_ = false;
+  bool rested_ = false;  // since the newest snapshot
   Trails trails_;
   std::vector<CameraRates> rates_;
   RateMeter steps_{1};

@@ -69,7 +69,7 @@ QColor mixed(const QColor& from, const QColor& to, double share) {
 }
 
 QString plain_tooltip(const QString& text) {
-  return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+  return "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>";
 }
 
 void apply_theme(QApplication& application) {
