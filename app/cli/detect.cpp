@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <format>
 #include <memory>
 
@@ -39,7 +40,7 @@ void detect(const DetectArguments& arguments) {
   const std::unique_ptr<Backend> backend = open_backend(settings);
   catch_interruptions();
   std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
-  inputs.push_back(arguments.source);
+  std::ranges::move(files_of_source(arguments.source), std::back_inserter(inputs));
   OutputFile file(arguments.out, inputs);
   file.write(kDetectionsHeader);
 

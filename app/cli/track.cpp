@@ -26,7 +26,9 @@ struct TrackArguments {
 std::vector<std::filesystem::path> inputs_of(const TrackArguments& arguments, const Site& site) {
   std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
   inputs.push_back(arguments.site);
-  for (const SiteCamera& camera : site.cameras) inputs.emplace_back(camera.source);
+  for (const SiteCamera& camera : site.cameras) {
+    std::ranges::move(files_of_source(camera.source), std::back_inserter(inputs));
+  }
   return inputs;
 }
 

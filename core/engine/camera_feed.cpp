@@ -19,24 +19,28 @@ CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<Fram
 }
 
 void CameraFeed::read() {
-  CameraState ending = CameraState::kFaulted;
+  std::optional<Event> fault;
   try {
     read_frames();
-    ending = CameraState::kEnded;
   } catch (const InputError& error) {
-    context_.events.add(EventKind::kInputFault, error.what());
+    fault = Event{EventKind::kInputFault, error.what()};
   } catch (const std::exception& error) {
-    context_.events.add(EventKind::kFault, "camera " + in_quotes(camera_.name) + ": " + error.what());
+    fault = Event{EventKind::kFault, "camera " + in_quotes(camera_.name) + ": " + error.what()};
   }
+  pass_on_notices();  // what led up to a fault may explain it
+  if (fault) context_.events.add(fault->kind, std::move(fault->text));
   queue_.close();
-  context_.collator.end(index_, ending);
+  context_.collator.end(index_, fault ? CameraState::kFaulted : CameraState::kEnded);
+}
+
+void CameraFeed::pass_on_notices() {
+  for (std::string& text : source_->take_notices()) context_.events.add(EventKind::kNotice, std::move(text));
 }
 
 void CameraFeed::read_frames() {
   while (true) {
     std::optional<Frame> frame = source_->next(pool_ ? &*pool_ : nullptr);
-    for (std::string& text : source_->take_notices())
-      context_.events.add(EventKind::kNotice, std::move(text));
+    pass_on_notices();
     if (!frame) return;
     const double time_s = camera_.clock.frame_time_s(frame->source_time_s);
     if (time_s >= context_.end_time_s) return;

@@ -42,6 +42,7 @@ class CameraFeed {
   };
 
   void read_frames();
+  void pass_on_notices();
   Arrival find_motion(const QueuedFrame& queued);
 
   int index_;
