@@ -269,10 +269,10 @@ TEST_P(Carving, PaintsMoreRunsThanTheGpuTakesAtOnce) {
 }
 
 // Carving has no code of its own for each instruction set.
-INSTANTIATE_TEST_SUITE_P(Cpu, Carving, testing::Values(cpu_variants().at(0)),
-                         testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Cuda, Carving, testing::ValuesIn(cuda_variants()),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Cpu, Carving, ::testing::Values(cpu_variants().at(0)),
+                         ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Cuda, Carving, ::testing::ValuesIn(cuda_variants()),
+                         ::testing::PrintToStringParamName());
 
 TEST(Footprint, HoldsTheProjectionOfEveryPointOfTheCube) {
   std::mt19937 random(11);

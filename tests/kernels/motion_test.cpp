@@ -94,8 +94,9 @@ std::size_t compare_with_reference(MotionKernel& kernel, const Film& film) {
   ReferenceMotion reference(film.setup);
   std::size_t lit = 0;
   for (int index = 0; index < kFrames; ++index) {
-    SCOPED_TRACE(testing::Message() << film.setup.format.size.width << " x " << film.setup.format.size.height
-                                    << " x " << film.setup.format.bits << " bits, frame " << index);
+    SCOPED_TRACE(::testing::Message()
+                 << film.setup.format.size.width << " x " << film.setup.format.size.height << " x "
+                 << film.setup.format.bits << " bits, frame " << index);
     const Grid<int> picture = film.frame(index);
     MotionRule rule = rule_of(index, film.setup.format.bits);
     film.adjust(rule);
@@ -270,8 +271,10 @@ TEST_P(Motion, MatchesTheReferenceOnAPictureThatThreadsShare) {
   expect_as_reference({setup_of(1030, 300, 8, 1, 3)});
 }
 
-INSTANTIATE_TEST_SUITE_P(Cpu, Motion, testing::ValuesIn(cpu_variants()), testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Cuda, Motion, testing::ValuesIn(cuda_variants()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Cpu, Motion, ::testing::ValuesIn(cpu_variants()),
+                         ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Cuda, Motion, ::testing::ValuesIn(cuda_variants()),
+                         ::testing::PrintToStringParamName());
 
 TEST(InstructionSets, TheBestIsChosenAndIsAmongThoseTested) {
   const std::string chosen = cpu::instruction_set();

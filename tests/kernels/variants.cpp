@@ -2,13 +2,13 @@
 
 #include <hwy/targets.h>
 
-#include <cstdlib>
 #include <string_view>
 #include <typeinfo>
 
 #include "kernels/cpu/kernels.h"
 #include "kernels/cpu/pixel_loops.h"
 #include "kernels/cuda/device.h"
+#include "tests/support/gpu.h"
 
 namespace voxwatch {
 namespace {
@@ -48,10 +48,7 @@ void KernelTest::SetUp() {
     return;
   }
   const cuda::DeviceSearch search = cuda::find_device(GetParam().launch->device);
-  if (search.found) return;
-  if (std::getenv("VOXWATCH_REQUIRE_GPU") != nullptr)
-    FAIL() << "VOXWATCH_REQUIRE_GPU is set, but " << search.text;
-  GTEST_SKIP() << "no CUDA device: " << search.text;
+  if (!search.found) testing::skip_or_fail_without_gpu(search.text);
 }
 
 void KernelTest::TearDown() {

@@ -26,7 +26,7 @@ std::vector<Variant> cpu_variants();
 std::vector<Variant> cuda_variants();
 
 // With no GPU a CUDA variant skips, or fails where VOXWATCH_REQUIRE_GPU is set.
-class KernelTest : public testing::TestWithParam<Variant> {
+class KernelTest : public ::testing::TestWithParam<Variant> {
  protected:
   void SetUp() override;
   void TearDown() override;
