@@ -15,8 +15,8 @@ CLI::Validator within(Number least, Number most) {
   const auto check = [=](const std::string& text) -> std::string {
     Number value{};
     if (CLI::detail::lexical_cast(text, value) && value >= least && value <= most) return "";
-    return std::format("'{}' is not a {}number from {} to {}", text, std::is_integral_v<Number> ? "whole " : "",
-                       least, most);
+    return std::format("'{}' is not a {}number from {} to {}", text,
+                       std::is_integral_v<Number> ? "whole " : "", least, most);
   };
   return {check, ""};
 }

@@ -49,7 +49,8 @@ class CommandLine {
   CLI::App* app_;
 };
 
-// Parses, runs the chosen command, and gives the exit status: 0 done, 2 wrong usage or input, 1 anything else.
+// Parses, runs the chosen command, and gives the exit status: 0 done, 2 wrong usage or input, 1 anything
+// else.
 int run_command_line(int argc, char** argv, const std::function<void(CommandLine&)>& add_commands);
 
 }  // namespace voxwatch::cli

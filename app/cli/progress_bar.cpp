@@ -26,9 +26,10 @@ void ProgressBar::show(std::optional<double> share, const std::string& detail) {
   std::string line = detail;
   if (share) {
     const double done = std::clamp(*share, 0.0, 1.0);
-    line = std::format("[{:<{}}] {:3.0f}%  {}", std::string(static_cast<std::size_t>(done * kWidth), '#'), kWidth,
-                       done * 100, detail);
-    if (done > 0.01 && elapsed_s() > 1) line += std::format(", {:.0f} s left", elapsed_s() * (1 - done) / done);
+    line = std::format("[{:<{}}] {:3.0f}%  {}", std::string(static_cast<std::size_t>(done * kWidth), '#'),
+                       kWidth, done * 100, detail);
+    if (done > 0.01 && elapsed_s() > 1)
+      line += std::format(", {:.0f} s left", elapsed_s() * (1 - done) / done);
   }
   std::cerr << "\r" + line.substr(0, terminal_columns() - 1) + "\x1b[K";
   drawn_ = true;

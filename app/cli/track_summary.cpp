@@ -47,8 +47,7 @@ std::vector<std::string> TrackSummary::lines(const EngineDescription& run, const
   if (tracks_ == 0 && cameras_with_motion >= 2 && !interrupted) {
     lines.emplace_back(
         "The cameras saw motion, but never for long in the same place. If something was there, check the "
-        "volume, "
-        "the calibration, the clocks and --preset.");
+        "volume, the calibration, the clocks and --preset.");
   }
   const double footage_s = cameras_.empty() ? 0 : last_time_s_ - run.first_time_s;
   lines.front() =

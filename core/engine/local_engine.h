@@ -12,8 +12,8 @@
 namespace voxwatch {
 
 struct EngineOptions {
-  // Plays files at their own pace, and drops what it cannot keep up with. Otherwise it runs as fast as it can,
-  // drops nothing, and gives the same tracks for the same input.
+  // Plays files at their own pace, and drops what it cannot keep up with. Otherwise it runs as fast as it
+  // can, drops nothing, and gives the same tracks for the same input.
   bool live = false;
   std::optional<double> duration_s;  // of site time, from the first frame
   int preview_side_px = 0;           // the longest side that a preview may have; 0 for no previews

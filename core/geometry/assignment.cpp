@@ -9,8 +9,8 @@
 namespace voxwatch {
 namespace {
 
-// Shortest augmenting paths with prices on the columns (Jonker and Volgenant), searched over the allowed pairs
-// alone. Each row has a private column that stands for leaving it out, so a path always exists.
+// Shortest augmenting paths with prices on the columns (Jonker and Volgenant), searched over the allowed
+// pairs alone. Each row has a private column that stands for leaving it out, so a path always exists.
 class Solver {
  public:
   Solver(int rows, int columns, std::span<const Pairing> allowed, double miss_cost)

@@ -14,8 +14,7 @@ class SharedList {
  public:
   // Left untouched, so that memory is taken only as far as it is used.
   explicit SharedList(std::uint32_t capacity)
-      : items_(std::make_unique_for_overwrite<Item[]>(capacity)),
-        capacity_(capacity) {}  // NOLINT(*-c-arrays)
+      : items_(std::make_unique_for_overwrite<Item[]>(capacity)), capacity_(capacity) {}
 
   void append(const Item& item) {
     const std::uint32_t index = count_.fetch_add(1, std::memory_order_relaxed);
@@ -26,7 +25,7 @@ class SharedList {
   std::span<const Item> items() const { return {items_.get(), count_.load()}; }
 
  private:
-  std::unique_ptr<Item[]> items_;  // NOLINT(*-c-arrays)
+  std::unique_ptr<Item[]> items_;
   std::uint32_t capacity_;
   std::atomic<std::uint32_t> count_ = 0;
 };
