@@ -6,17 +6,16 @@ motion:
   min_noise: 6  # faint shadows stay below the threshold
   peak_sigma: 5
   clip_sigma: 100
-  learning_rate: 0.1
+  learning_rate: 0.15  # slower leaves a trail behind the object; faster breaks it into pieces
   warm_up_frames: 3
   merge_px: 24
   min_area_px: 64
   max_lit_share: 0.5
 carving:
-  tolerance_px: 16
+  tolerance_px: 8
   agreement: 0.8  # a camera hardly ever misses a large object, so its silence counts for much
 objects:
   model: body
 tracking:
-  max_speed_mps: 10
+  max_speed_mps: 5
   confirm_steps: 4
-  coast_s: 1

@@ -47,7 +47,7 @@ struct CarvingSettings {
 
 struct ObjectSettings {
   ObjectModel model = ObjectModel::kPoint;
-  double merge_m = 0.3;
+  double merge_m = 0.2;
 };
 
 struct TrackingSettings {

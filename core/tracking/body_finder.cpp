@@ -58,23 +58,34 @@ std::vector<Body> bodies_of(std::span<const Voxel> voxels, double merge_m) {
   std::vector<Body> bodies;
   std::vector<std::size_t> body_of(voxels.size());
   for (std::size_t i = 0; i < voxels.size(); ++i) {
-    const Voxel& voxel = voxels[i];
     if (groups.find(i) == i) {
       body_of[i] = bodies.size();
-      bodies.push_back({voxel.centre, bounds_of(voxel)});
+      bodies.emplace_back();
     }
-    Body& body = bodies[body_of[groups.find(i)]];
-    const double volume_m3 = std::pow(voxel.edge_m, 3);
-    body.volume_m3 += volume_m3;
-    body.centre = body.centre + (voxel.centre - body.centre) * (volume_m3 / body.volume_m3);
-    body.bounds = body.bounds.joined(bounds_of(voxel));
-    body.cameras = std::max(body.cameras, voxel.cameras);
+    bodies[body_of[groups.find(i)]].add(voxels[i]);
   }
   std::ranges::stable_sort(bodies, std::greater{}, &Body::volume_m3);
   return bodies;
 }
 
 }  // namespace
+
+void Body::add(const Voxel& voxel) {
+  const double added_m3 = std::pow(voxel.edge_m, 3);
+  volume_m3 += added_m3;
+  centre = centre + (voxel.centre - centre) * (added_m3 / volume_m3);
+  bounds = voxels.empty() ? bounds_of(voxel) : bounds.joined(bounds_of(voxel));
+  voxels.push_back(voxel);
+}
+
+std::vector<Body> divide(const Body& body, std::span<const Vec3> places) {
+  std::vector<Body> parts(places.size());
+  for (const Voxel& voxel : body.voxels) {
+    const auto nearest = std::ranges::min_element(places, {}, [&](Vec3 place) { return norm(place - voxel.centre); });
+    parts[nearest - places.begin()].add(voxel);
+  }
+  return parts;
+}
 
 // Two cameras leave a long wedge round a body, which a third would cut away. So voxels that only two cameras
 // hold are never added to better ones.

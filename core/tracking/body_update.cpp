@@ -75,6 +75,39 @@ std::vector<int> match(std::span<const Track> tracks, std::span<const Body> bodi
   return assign(static_cast<int>(tracks.size()), static_cast<int>(bodies.size()), pairings, 2 * gate * gate);
 }
 
+Vec3 position_at(const Track& track, double time_s) {
+  return track.filter.kinematics().position_before(track.filter.time_s() - time_s);
+}
+
+// For each body, the oldest first: the track that it was matched with, and any confirmed one that is left over
+// and expected inside it. Objects that pass close by one another are carved as one.
+std::vector<std::vector<Track*>> holders_of(std::span<Track> tracks, std::span<const Body> bodies,
+                                            std::span<const int> chosen, double carved_s) {
+  std::vector<std::vector<Track*>> holders(bodies.size());
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    auto body = chosen[i] == kUnassigned ? bodies.end() : bodies.begin() + chosen[i];
+    if (body == bodies.end() && tracks[i].confirmed()) {
+      const Vec3 expected = position_at(tracks[i], carved_s);
+      body = std::ranges::find_if(bodies, [&](const Body& b) { return b.bounds.contains(expected); });
+    }
+    if (body != bodies.end()) holders[body - bodies.begin()].push_back(&tracks[i]);
+  }
+  return holders;
+}
+
+// Only the oldest counts as measured, so two tracks of one object do not last.
+void share_out(const Body& body, std::span<Track* const> holders, std::span<Witness> witnesses, double carved_s) {
+  std::vector<Vec3> places;
+  for (const Track* track : holders) places.push_back(position_at(*track, carved_s));
+  const std::vector<Body> parts = divide(body, places);
+  holders.front()->note_measurement();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].voxels.empty()) continue;
+    measure(*holders[i], parts[i], carved_s);
+    take_blobs(*holders[i], parts[i], witnesses);
+  }
+}
+
 }  // namespace
 
 std::vector<Track> update_bodies(std::span<Track> tracks, std::span<const Body> bodies,
@@ -84,21 +117,16 @@ std::vector<Track> update_bodies(std::span<Track> tracks, std::span<const Body> 
   const auto is_ghost = [&](const Body& body) {
     return cameras_with_new_blobs(body, witnesses) < settings.carving.min_cameras;
   };
-  std::vector<bool> taken(bodies.size());
-  for (std::size_t i = 0; i < tracks.size(); ++i) {
-    if (chosen[i] == kUnassigned) continue;
-    const Body& body = bodies[chosen[i]];
-    taken[chosen[i]] = true;
-    if (!tracks[i].confirmed() && is_ghost(body)) continue;
-    tracks[i].note_measurement();
-    measure(tracks[i], body, carved_s);
-    take_blobs(tracks[i], body, witnesses);
+  const std::vector<std::vector<Track*>> holders = holders_of(tracks, bodies, chosen, carved_s);
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    if (holders[i].empty() || (!holders[i].front()->confirmed() && is_ghost(bodies[i]))) continue;
+    share_out(bodies[i], holders[i], witnesses, carved_s);
   }
 
   std::vector<Track> found;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const Body& body = bodies[i];
-    if (taken[i] || is_ghost(body)) continue;
+    if (!holders[i].empty() || is_ghost(body)) continue;
     found.push_back({.filter = Filter(time_s, body.centre, centre_sigma_m(body), settings.tracking),
                      .extent_m = body.bounds.size(),
                      .convincing = true,
