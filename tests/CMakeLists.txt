@@ -23,6 +23,9 @@ if(TARGET cli_tests)
                PROPERTY COMPILE_DEFINITIONS VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 endif()
 
+voxwatch_tests(real_data real_data voxwatch_scoring voxwatch_kernels_cuda)
+add_dependencies(real_data_tests voxwatch)
+
 if(VOXWATCH_CONSOLE)
   add_subdirectory(ui)
 endif()

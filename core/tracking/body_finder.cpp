@@ -81,7 +81,8 @@ void Body::add(const Voxel& voxel) {
 std::vector<Body> divide(const Body& body, std::span<const Vec3> places) {
   std::vector<Body> parts(places.size());
   for (const Voxel& voxel : body.voxels) {
-    const auto nearest = std::ranges::min_element(places, {}, [&](Vec3 place) { return norm(place - voxel.centre); });
+    const auto nearest =
+        std::ranges::min_element(places, {}, [&](Vec3 place) { return norm(place - voxel.centre); });
     parts[nearest - places.begin()].add(voxel);
   }
   return parts;

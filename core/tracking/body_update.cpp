@@ -79,8 +79,8 @@ Vec3 position_at(const Track& track, double time_s) {
   return track.filter.kinematics().position_before(track.filter.time_s() - time_s);
 }
 
-// For each body, the oldest first: the track that it was matched with, and any confirmed one that is left over
-// and expected inside it. Objects that pass close by one another are carved as one.
+// For each body, the oldest first: the track that it was matched with, and any confirmed one that is left
+// over and expected inside it. Objects that pass close by one another are carved as one.
 std::vector<std::vector<Track*>> holders_of(std::span<Track> tracks, std::span<const Body> bodies,
                                             std::span<const int> chosen, double carved_s) {
   std::vector<std::vector<Track*>> holders(bodies.size());
@@ -96,7 +96,8 @@ std::vector<std::vector<Track*>> holders_of(std::span<Track> tracks, std::span<c
 }
 
 // Only the oldest counts as measured, so two tracks of one object do not last.
-void share_out(const Body& body, std::span<Track* const> holders, std::span<Witness> witnesses, double carved_s) {
+void share_out(const Body& body, std::span<Track* const> holders, std::span<Witness> witnesses,
+               double carved_s) {
   std::vector<Vec3> places;
   for (const Track* track : holders) places.push_back(position_at(*track, carved_s));
   const std::vector<Body> parts = divide(body, places);

@@ -24,6 +24,8 @@ struct Track {
   std::uint32_t id = 0;
   double born_s = filter.time_s();
   double measured_s = filter.time_s();  // when enough cameras last fixed its position
+  Vec3 born_at = filter.kinematics().position;
+  Vec3 measured_at = born_at;
   int measurements = 1;
   Vec3 extent_m;
   Surprise surprise;
@@ -34,6 +36,7 @@ struct Track {
   bool just_measured() const { return measured_s == filter.time_s(); }
   void note_measurement() {
     measured_s = filter.time_s();
+    measured_at = filter.kinematics().position;
     ++measurements;
   }
 };

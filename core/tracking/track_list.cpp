@@ -11,6 +11,20 @@ namespace {
 // So that a track on the volume's face does not flicker.
 constexpr double kVolumeMargin = 0.02;
 
+// Under 1 where the new track may be the lost one: it is where that was heading, or it began just where and
+// when that ended, as after a turn too sharp for the filter.
+double separation(const Track& lost, const Track& found, const TrackingSettings& settings) {
+  constexpr double kMomentS = 0.2;
+  constexpr double kExposuresApartS = 0.02;
+  const double sigmas =
+      std::sqrt(squared_sigmas(found.filter.kinematics().position - lost.filter.kinematics().position,
+                               found.filter.position_covariance() + lost.filter.position_covariance()));
+  const double gap_s = found.born_s - lost.measured_s + kExposuresApartS;
+  if (gap_s > kMomentS) return sigmas / settings.gate_sigma;
+  return std::min(sigmas / settings.gate_sigma,
+                  norm(found.born_at - lost.measured_at) / (settings.max_speed_mps * gap_s));
+}
+
 }  // namespace
 
 TrackList::TrackList(const Box& volume, const TrackingSettings& settings)
@@ -41,12 +55,10 @@ void TrackList::review(double patience_s) {
 // An object that appears where one was lost is that one again.
 void TrackList::confirm(Track& track) {
   Track* nearest = nullptr;
-  double least = settings_.gate_sigma * settings_.gate_sigma;
+  double least = 1;
   for (Track& lost : tracks_) {
     if (!lost.confirmed() || lost.measured_s > track.born_s) continue;
-    const double distance =
-        squared_sigmas(track.filter.kinematics().position - lost.filter.kinematics().position,
-                       track.filter.position_covariance() + lost.filter.position_covariance());
+    const double distance = separation(lost, track, settings_);
     if (distance < least) {
       least = distance;
       nearest = &lost;
