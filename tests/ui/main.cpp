@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
     std::cerr << '\n';
     return 2;
   }
+  QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);  // a test cannot type into the desktop's own
   QApplication application(argc, argv);
   voxwatch::ui::apply_theme(application);
   QTest::defaultTryTimeout = std::chrono::seconds(60);  // a busy machine is no failure

@@ -29,8 +29,7 @@ std::pair<QString, QColor> state_of(Phase phase) {
 
 QString time_of(const LiveRun& run) {
   const EngineDescription& description = run.description();
-  const QString played =
-      QString("%1 s").arg(run.snapshot().fusion.time_s - description.first_time_s, 0, 'f', 1);
+  QString played = QString("%1 s").arg(run.snapshot().fusion.time_s - description.first_time_s, 0, 'f', 1);
   if (!description.last_time_s) return played;
   return QString("%1 of %2 s")
       .arg(played)
