@@ -13,7 +13,7 @@ struct Grid {
   std::vector<Value> values;
 
   Grid() = default;
-  explicit Grid(PictureSize grid_size, Value fill = {})
+  explicit Grid(PictureSize grid_size, const Value& fill = {})
       : size(grid_size), values(size.width * size.height, fill) {}
 
   Value& at(int x, int y) { return values.at(y * size.width + x); }
