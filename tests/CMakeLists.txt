@@ -14,6 +14,7 @@ voxwatch_tests(scoring core/scoring voxwatch_scoring)
 voxwatch_tests(simulation core/simulation voxwatch_simulation)
 voxwatch_tests(compute core/compute voxwatch_compute)
 voxwatch_tests(tracking core/tracking voxwatch_tracking)
+voxwatch_tests(monitoring core/monitoring voxwatch_monitoring)
 voxwatch_tests(engine core/engine voxwatch_engine voxwatch_simulation)
 
 voxwatch_tests(cli app/cli nlohmann_json::nlohmann_json)

@@ -61,6 +61,13 @@ MotionStage::MotionStage(int camera, const MotionSettings& settings, std::vector
       setup_(std::move(setup)),
       kernel_(std::move(kernel)) {}
 
+void MotionStage::retune(const MotionSettings& settings, const std::vector<Polygon>& masks) {
+  settings_ = settings;
+  if (masks == masks_) return;
+  masks_ = masks;
+  if (kernel_) kernel_->set_masked(masked_tiles(masks_, setup_));
+}
+
 MotionRule MotionStage::next_rule() {
   constexpr float kNoClip = 1e9F;
   const std::int64_t frame = frames_++;

@@ -26,6 +26,9 @@ class MotionStage {
   MotionStage(int camera, const MotionSettings& settings, std::vector<Polygon> masks, MotionSetup setup,
               std::unique_ptr<MotionKernel> kernel);
 
+  // From the next frame on. The background is kept, so knobs that need a restart must be as they were.
+  void retune(const MotionSettings& settings, const std::vector<Polygon>& masks);
+
   // Fills `preview` too, unless it is null.
   MotionPacket process(PictureView frame, double source_time_s, Preview* preview = nullptr);
   // Points that some other detector has found.

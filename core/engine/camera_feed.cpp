@@ -1,5 +1,6 @@
 #include "core/engine/camera_feed.h"
 
+#include "core/engine/close_up.h"
 #include "core/files/words.h"
 #include "core/tracking/step.h"
 
@@ -9,6 +10,7 @@ CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<Fram
                        MotionStage stage, const HostAllocator& allocate, const FeedContext& context)
     : index_(index),
       camera_(camera),
+      geometry_(camera.calibrated()),
       context_(context),
       source_(std::move(source)),
       stage_(std::move(stage)),
@@ -69,11 +71,16 @@ void CameraFeed::process() {
 Arrival CameraFeed::find_motion(const QueuedFrame& queued) {
   const WallClock::time_point began = WallClock::now();
   const Frame& frame = queued.frame;
+  const auto controls = context_.controls.state();
+  stage_.retune(controls->settings->motion, controls->site->cameras[index_].masks);
   const auto preview = pool_ && context_.previews ? std::make_shared<Preview>() : nullptr;
   auto packet = std::make_shared<const MotionPacket>(
       pool_ ? stage_.process(frame.picture.view(), frame.source_time_s, preview.get())
             : stage_.process(frame.points, frame.source_time_s));
-  return {std::move(packet), preview, queued.arrived, milliseconds_between(began, WallClock::now())};
+  const double time_s = camera_.clock.frame_time_s(frame.source_time_s);
+  CloseUps cut = pool_ ? close_ups(*controls, index_, geometry_, frame.picture.view(), time_s) : CloseUps{};
+  return {std::move(packet), preview, queued.arrived, milliseconds_between(began, WallClock::now()),
+          std::move(cut)};
 }
 
 void CameraFeed::stop() {

@@ -9,6 +9,7 @@
 #include "core/compute/motion_stage.h"
 #include "core/engine/bounded_queue.h"
 #include "core/engine/collator.h"
+#include "core/engine/controls.h"
 #include "core/engine/event_log.h"
 
 namespace voxwatch {
@@ -18,7 +19,8 @@ struct FeedContext {
   Collator& collator;
   PlayClock& clock;
   EventLog& events;
-  const Settings& settings;
+  const Controls& controls;
+  const Settings& settings;  // as the run began
   bool live = false;
   double end_time_s = 0;  // frames from this site time on are not read
   bool previews = false;
@@ -47,6 +49,7 @@ class CameraFeed {
 
   int index_;
   const SiteCamera& camera_;
+  Camera geometry_;
   FeedContext context_;
   std::unique_ptr<FrameSource> source_;
   MotionStage stage_;

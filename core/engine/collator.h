@@ -22,6 +22,7 @@ struct Arrival {
   std::shared_ptr<const Preview> preview;
   WallClock::time_point arrived;  // of the frame
   double motion_ms = 0;
+  CloseUps close_ups;
 };
 
 struct CollatedStep {

@@ -8,7 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "core/engine/inspection.h"
 #include "core/engine/snapshot.h"
+#include "core/monitoring/alert.h"
+#include "core/monitoring/system_load.h"
 #include "core/settings/settings.h"
 #include "core/site/site.h"
 
@@ -20,11 +23,13 @@ enum class EventKind : std::uint8_t {
   kNotice,
   kInputFault,  // a camera's input is to blame; the other cameras go on
   kFault,
+  kAlert,
 };
 
 struct Event {
   EventKind kind = EventKind::kNotice;
   std::string text;
+  std::optional<Alert> alert;  // with kAlert
 };
 
 // Fixed once the engine is open.
@@ -55,9 +60,18 @@ class Engine {
   // True once the last snapshot has been published; false after the time-out.
   virtual bool wait(double timeout_s) = 0;
 
+  // These three take effect with the next frame, and the next step.
+  // Knobs that need a restart stay as they were.
+  virtual void retune(const Settings& settings) = 0;
+  // Takes its masks and zones. Throws std::invalid_argument unless it has the same cameras.
+  virtual void revise(std::shared_ptr<const Site> site) = 0;
+  virtual void inspect(const Inspection& inspection) = 0;
+
   virtual EngineState state() const = 0;
   // Null before the first step. Reading it never paces the engine.
   virtual std::shared_ptr<const Snapshot> newest() const = 0;
+  // As it was last sampled.
+  virtual SystemLoad load() const = 0;
   virtual std::vector<Event> take_events() = 0;
 };
 

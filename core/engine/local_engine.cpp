@@ -7,6 +7,7 @@
 #include "core/engine/camera_feed.h"
 #include "core/engine/inputs.h"
 #include "core/engine/snapshot_maker.h"
+#include "core/settings/knobs.h"
 
 namespace voxwatch {
 namespace {
@@ -52,9 +53,10 @@ class LocalEngine final : public Engine {
       : options_(std::move(options)),
         backend_(open_backend(settings)),
         description_(describe(std::move(site), settings, *backend_, options_)),
+        controls_(settings, description_.site),
         clock_(options_.live),
         collator_(static_cast<int>(options_.sources.size()), settings.ring_capacity),
-        maker_(description_, *backend_, options_.voxels, events_) {
+        maker_(description_, *backend_, options_.voxels, controls_, events_) {
     make_feeds();
   }
 
@@ -97,6 +99,25 @@ class LocalEngine final : public Engine {
                               [&] { return done_; });
   }
 
+  void retune(const Settings& settings) override {
+    const auto next = std::make_shared<const Settings>(with_live_knobs(description_.settings, settings));
+    controls_.change([&](ControlState& state) { state.settings = next; });
+  }
+
+  void revise(std::shared_ptr<const Site> site) override {
+    if (!std::ranges::equal(site->cameras, description_.site->cameras, {}, &SiteCamera::name,
+                            &SiteCamera::name)) {
+      throw std::invalid_argument("a running site cannot change its cameras");
+    }
+    controls_.change([&](ControlState& state) { state.site = std::move(site); });
+  }
+
+  void inspect(const Inspection& inspection) override {
+    controls_.change([&](ControlState& state) { state.inspection = inspection; });
+  }
+
+  SystemLoad load() const override { return {}; }
+
   EngineState state() const override {
     const std::scoped_lock lock(mutex_);
     return state_;
@@ -123,6 +144,7 @@ class LocalEngine final : public Engine {
     const FeedContext context{collator_,
                               clock_,
                               events_,
+                              controls_,
                               description_.settings,
                               options_.live,
                               description_.first_time_s + duration_s - kSameTimeS,
@@ -177,6 +199,7 @@ class LocalEngine final : public Engine {
   EngineOptions options_;
   std::unique_ptr<Backend> backend_;
   EngineDescription description_;
+  Controls controls_;
   EventLog events_;
   PlayClock clock_;
   Collator collator_;

@@ -13,6 +13,14 @@ namespace voxwatch {
 
 enum class CameraState : std::uint8_t { kWaiting, kLearning, kWatching, kOverflowed, kEnded, kFaulted };
 
+// Cut from a camera's newest frame as the inspection asked. Each is null where it was not asked for, or lies
+// outside the picture.
+struct CloseUps {
+  std::shared_ptr<const Preview> region;
+  std::shared_ptr<const Preview> track;  // round where the track with this id was expected
+  std::uint32_t track_id = 0;
+};
+
 struct CameraStatus {
   CameraState state = CameraState::kWaiting;
   std::int64_t frames = 0;  // these three count from the start
@@ -21,6 +29,7 @@ struct CameraStatus {
   double last_frame_time_s = 0;                // site time
   std::shared_ptr<const MotionPacket> motion;  // the newest; null before the first frame
   std::shared_ptr<const Preview> preview;      // the newest; null for a table, or where none was asked for
+  CloseUps close_ups;
 };
 
 struct StepTiming {

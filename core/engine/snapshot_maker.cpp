@@ -15,9 +15,11 @@ CameraState state_for(Sight sight) {
 }  // namespace
 
 SnapshotMaker::SnapshotMaker(const EngineDescription& description, const Backend& backend, bool voxels,
-                             EventLog& events)
+                             Controls& controls, EventLog& events)
     : site_(*description.site),
       voxels_(voxels),
+      controls_(controls),
+      applied_(controls.state()),
       events_(events),
       fusion_(site_, description.volume, description.settings, backend),
       cameras_(site_.cameras.size()) {}
@@ -38,7 +40,9 @@ std::shared_ptr<const Snapshot> SnapshotMaker::make(const CollatedStep& step, Wa
     cameras_[i].state = step.endings[i].value_or(cameras_[i].state);
   }
   snapshot->step = steps_++;
+  apply_controls();
   snapshot->fusion = fusion_.advance(input, voxels_);
+  note_inspected(snapshot->fusion);
   snapshot->cameras = cameras_;
   note_limits(snapshot->fusion);
 
@@ -49,6 +53,21 @@ std::shared_ptr<const Snapshot> SnapshotMaker::make(const CollatedStep& step, Wa
   return snapshot;
 }
 
+void SnapshotMaker::apply_controls() {
+  const auto before = std::exchange(applied_, controls_.state());
+  if (before->settings == applied_->settings && before->site == applied_->site) return;
+  fusion_.retune(*applied_->site, *applied_->settings);
+}
+
+void SnapshotMaker::note_inspected(const FusionResult& result) {
+  if (!applied_->inspection.track) return;
+  const auto track = std::ranges::find(result.tracks, *applied_->inspection.track, &TrackPoint::id);
+  controls_.change([&](ControlState& state) {
+    state.inspected = track != result.tracks.end() ? std::optional(*track) : std::nullopt;
+    state.inspected_s = result.time_s;
+  });
+}
+
 void SnapshotMaker::note_arrival(const Arrival& arrival) {
   const MotionPacket& packet = *arrival.packet;
   const SiteCamera& camera = site_.cameras[packet.camera];
@@ -57,6 +76,7 @@ void SnapshotMaker::note_arrival(const Arrival& arrival) {
   status.last_frame_time_s = camera.clock.frame_time_s(packet.source_time_s);
   status.motion = arrival.packet;
   status.preview = arrival.preview;
+  status.close_ups = arrival.close_ups;
   ++status.frames;
   if (packet.sight != Sight::kOverflowed || status.overflows++ > 0) return;
   events_.add(

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/engine/collator.h"
+#include "core/engine/controls.h"
 #include "core/engine/event_log.h"
 #include "core/tracking/fusion.h"
 
@@ -11,17 +12,22 @@ namespace voxwatch {
 
 class SnapshotMaker {
  public:
-  SnapshotMaker(const EngineDescription& description, const Backend& backend, bool voxels, EventLog& events);
+  SnapshotMaker(const EngineDescription& description, const Backend& backend, bool voxels, Controls& controls,
+                EventLog& events);
 
   bool idle() const { return fusion_.idle(); }
   std::shared_ptr<const Snapshot> make(const CollatedStep& step, WallClock::time_point started);
 
  private:
+  void apply_controls();
+  void note_inspected(const FusionResult& result);
   void note_arrival(const Arrival& arrival);
   void note_limits(const FusionResult& result);
 
   const Site& site_;
   bool voxels_;
+  Controls& controls_;
+  std::shared_ptr<const ControlState> applied_;
   EventLog& events_;
   Fusion fusion_;
   std::vector<CameraStatus> cameras_;

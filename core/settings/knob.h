@@ -35,6 +35,7 @@ struct Knob {
   std::vector<std::string> choices;  // of a choice, in its enum's order
   std::string_view unit;
   bool needs_restart = false;  // it sizes buffers or threads, and so could not change between steps
+  bool essential = false;      // one of the few that are tuned first
   std::string_view help;
 
   // Text that set() takes back unchanged.

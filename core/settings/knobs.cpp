@@ -30,7 +30,7 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
      .needs_restart = true,
      .help = "Where motion and carving run. `auto` takes CUDA where there is a device."},
     {.key = "system.target_fps", .field = FIELD(system.target_fps), .range = {0.1, 10000}, .unit = "1/s",
-     .help = "Steps a second of site time. A track has one row for each step."},
+     .needs_restart = true, .help = "Steps a second of site time. A track has one row for each step."},
     {.key = "gpu.device_id", .field = FIELD(gpu.device_id), .range = {0, 63},
      .needs_restart = true, .help = "Which GPU to use, as CUDA numbers them."},
     {.key = "gpu.cuda.threads_per_block", .field = FIELD(gpu.threads_per_block),
@@ -51,21 +51,20 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
     {.key = "motion.binning", .field = FIELD(motion.binning), .range = {1, 16}, .unit = "px",
      .needs_restart = true, .help = "Pixels averaged along each side before motion is sought."},
     {.key = "motion.noise_scope", .field = FIELD(motion.noise_scope), .choices = {"tile", "frame"},
-     .needs_restart = true,
      .help = "Whether noise is learnt for each 8 x 8 tile, or measured over the whole frame."},
     {.key = "motion.threshold_sigma", .field = FIELD(motion.threshold_sigma),
      .range = {0.5, 1000}, .unit = "sigma",
      .help = "A pixel is lit when it differs from the background by this much noise."},
     {.key = "motion.peak_sigma", .field = FIELD(motion.peak_sigma), .range = {0.5, 1000}, .unit = "sigma",
-     .help = "A blob needs one pixel this strong."},
+     .essential = true, .help = "A blob needs one pixel this strong."},
     {.key = "motion.clip_sigma", .field = FIELD(motion.clip_sigma), .range = {0.5, 1000}, .unit = "sigma",
      .help = "Differences are clipped here before they are learnt."},
     {.key = "motion.min_noise", .field = FIELD(motion.min_noise),
      .range = {0.01, 10000}, .unit = "grey levels",
-     .help = "The floor of the noise."},
+     .essential = true, .help = "The floor of the noise."},
     {.key = "motion.learning_rate", .field = FIELD(motion.learning_rate),
      .range = {0.001, 0.5}, .unit = "1/frame",
-     .help = "How fast the background follows the picture."},
+     .essential = true, .help = "How fast the background follows the picture."},
     {.key = "motion.warm_up_frames", .field = FIELD(motion.warm_up_frames),
      .range = {2, 1000}, .unit = "frames",
      .needs_restart = true, .help = "A camera is blind for this long, while it first learns its background."},
@@ -77,9 +76,9 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
      .needs_restart = true,
      .help = "A frame with a greater share of its pixels lit is left out, and counted."},
     {.key = "carving.tolerance_px", .field = FIELD(carving.tolerance_px), .range = {0.1, 1000}, .unit = "px",
-     .help = "How far the calibration may be off."},
+     .essential = true, .help = "How far the calibration may be off."},
     {.key = "carving.min_cameras", .field = FIELD(carving.min_cameras), .range = {2, 64}, .unit = "cameras",
-     .help = "The fewest cameras that must hold motion in a cell."},
+     .essential = true, .help = "The fewest cameras that must hold motion in a cell."},
     {.key = "carving.agreement", .field = FIELD(carving.agreement), .range = {0, 1},
      .help = "The share of the cameras that see a cell which must hold motion in it."},
     {.key = "carving.enough_cameras", .field = FIELD(carving.enough_cameras),
@@ -95,7 +94,7 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
      .help = "Pieces of a body this close together are one object."},
     {.key = "tracking.max_speed_mps", .field = FIELD(tracking.max_speed_mps),
      .range = {0.001, 10000}, .unit = "m/s",
-     .help = "The fastest that an object is expected to move."},
+     .essential = true, .help = "The fastest that an object is expected to move."},
     {.key = "tracking.cruise_jerk", .field = FIELD(tracking.cruise_jerk),
      .range = {0.0001, 1'000'000}, .unit = "m/s^2.5",
      .help = "Process noise of the filter's model for steady motion."},
@@ -106,7 +105,7 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
      .help = "How far from its prediction a track may claim a blob."},
     {.key = "tracking.confirm_steps", .field = FIELD(tracking.confirm_steps),
      .range = {2, 1000}, .unit = "steps",
-     .help = "Steps in which a new track must be measured before it is reported."},
+     .essential = true, .help = "Steps in which a new track must be measured before it is reported."},
     {.key = "tracking.coast_s", .field = FIELD(tracking.coast_s), .range = {0, 3600}, .unit = "s",
      .help = "How long a track lasts with no measurement."},
     {.key = "tracking.max_tracks", .field = FIELD(tracking.max_tracks),
@@ -122,5 +121,12 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
   return table;
 }
 // clang-format on
+
+Settings with_live_knobs(Settings running, const Settings& wanted) {
+  for (const Knob& knob : knobs()) {
+    if (!knob.needs_restart) knob.field.write(running, knob.field.read(wanted));
+  }
+  return running;
+}
 
 }  // namespace voxwatch

@@ -11,4 +11,7 @@ namespace voxwatch {
 // The knobs of one section stand together.
 std::span<const Knob> knobs();
 
+// Takes from `wanted` every knob that needs no restart.
+Settings with_live_knobs(Settings running, const Settings& wanted);
+
 }  // namespace voxwatch

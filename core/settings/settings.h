@@ -13,6 +13,7 @@ enum class ObjectModel : std::uint8_t { kPoint, kBody };
 struct SystemSettings {
   BackendChoice backend = BackendChoice::kAuto;
   double target_fps = 30;
+  double max_latency_ms = 50;
 };
 
 struct GpuSettings {
@@ -65,6 +66,20 @@ struct MonitoringSettings {
   int history_size = 300;
 };
 
+struct Thresholds {
+  double warning = 0, critical = 0;
+};
+
+struct AlertSettings {
+  bool enabled = true;
+  Thresholds fps{25, 20};
+  Thresholds latency_ms{60, 80};
+  Thresholds gpu_utilization{98, 100};
+  double hold_s = 2;
+  double camera_lost_s = 3;
+  int noisy_blobs = 200;
+};
+
 struct Settings {
   SystemSettings system;
   GpuSettings gpu;
@@ -75,6 +90,7 @@ struct Settings {
   ObjectSettings objects;
   TrackingSettings tracking;
   MonitoringSettings monitoring;
+  AlertSettings alerts;
 };
 
 }  // namespace voxwatch

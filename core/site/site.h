@@ -14,6 +14,7 @@
 #include "core/geometry/camera.h"
 #include "core/geometry/polygon.h"
 #include "core/settings/settings_loader.h"
+#include "core/site/zone.h"
 
 namespace voxwatch {
 
@@ -51,6 +52,7 @@ struct Site {
   std::optional<Box> volume;
   std::vector<SiteCamera> cameras;
   std::vector<Assignment> settings;
+  std::vector<Zone> zones;
 };
 
 // Throws InputError unless the site has two or more cameras.

@@ -40,7 +40,11 @@ void for_blobs_of(const Body& body, std::span<Witness> witnesses, Visit visit) {
 void take_blobs(Track& track, const Body& body, std::span<Witness> witnesses) {
   for_blobs_of(body, witnesses, [&](std::size_t camera, SeenFrame& frame, int blob) {
     frame.explain(blob);
-    track.seen_s[camera] = frame.time_s();
+    const Vec2 pixel = in_doubles(frame.blobs()[blob].centre_px);
+    const double residual_px = norm(pixel - witnesses[camera].camera().project(body.centre).value_or(pixel));
+    LastSeen& seen = track.seen[camera];
+    if (seen.frame_s < frame.time_s() || residual_px < seen.residual_px)
+      seen = {frame.time_s(), pixel, residual_px};
   });
 }
 
@@ -131,7 +135,7 @@ std::vector<Track> update_bodies(std::span<Track> tracks, std::span<const Body> 
     found.push_back({.filter = Filter(time_s, body.centre, centre_sigma_m(body), settings.tracking),
                      .extent_m = body.bounds.size(),
                      .convincing = true,
-                     .seen_s = std::vector<double>(witnesses.size(), kNeverS)});
+                     .seen = std::vector<LastSeen>(witnesses.size())});
     take_blobs(found.back(), body, witnesses);
   }
   return found;

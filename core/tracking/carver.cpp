@@ -67,15 +67,22 @@ Carver::Carver(const Backend& backend, std::span<const Witness> witnesses, const
     cameras_.push_back({.lens = in_floats(camera.lens()),
                         .camera_from_world = camera.pose().camera_from_world.as<float>(),
                         .position_m = (camera.pose().position - volume.min).as<float>(),
-                        .tolerance_px = static_cast<float>(settings.carving.tolerance_px),
                         .binning = binning,
-                        .mask = MaskPyramid(size, words),
-                        .blind = blind_grid(witness)});
+                        .mask = MaskPyramid(size, words)});
     words = cameras_.back().mask.end_word();
   }
+  retune(witnesses, settings);
   const auto cells = static_cast<std::uint32_t>(settings.carving.max_cells);
   // A leaf costs far more on its way to an object than a cell does on its way to a leaf.
   kernel_ = backend.carve_kernel({static_cast<int>(cameras_.size()), words, cells, cells / 8});
+}
+
+void Carver::retune(std::span<const Witness> witnesses, const Settings& settings) {
+  settings_ = settings;
+  for (std::size_t i = 0; i < cameras_.size(); ++i) {
+    cameras_[i].tolerance_px = static_cast<float>(settings.carving.tolerance_px);
+    cameras_[i].blind = blind_grid(witnesses[i]);
+  }
 }
 
 Carving Carver::carve(std::span<const Witness> witnesses, Blobs blobs, Quorum quorum) {

@@ -30,6 +30,8 @@ class Carver {
   Carver(const Backend& backend, std::span<const Witness> witnesses, const Box& volume,
          const Settings& settings);
 
+  void retune(std::span<const Witness> witnesses, const Settings& settings);
+
   Carving carve(std::span<const Witness> witnesses, Blobs blobs, Quorum quorum);
   // With all blobs, but only close to these places.
   Carving carve_around(std::span<const Witness> witnesses, std::span<const Vec3> places, Quorum quorum);

@@ -45,6 +45,17 @@ Fusion::Fusion(const Site& site, const Box& volume, const Settings& settings, co
   for (const SiteCamera& camera : site.cameras) clocks_.push_back(camera.clock);
 }
 
+void Fusion::retune(const Site& site, const Settings& settings) {
+  settings_ = settings;
+  for (std::size_t i = 0; i < witnesses_.size(); ++i) witnesses_[i].retune(site.cameras[i], settings.carving);
+  carver_.retune(witnesses_, settings);
+  tracks_.retune(settings.tracking);
+}
+
+double Fusion::patience_s() const {
+  return std::ranges::max_element(witnesses_, {}, &Witness::patience_s)->patience_s();
+}
+
 // Where steps are much slower than the cameras, a step is worked through in rounds of about two frames, so
 // that no track has to be foreseen far.
 int Fusion::rounds_for(const Step& step) const {
@@ -53,7 +64,7 @@ int Fusion::rounds_for(const Step& step) const {
   return std::max(std::ranges::max(frames) / 2, 1);
 }
 
-FusionResult Fusion::advance(const Step& step, bool with_voxels) {
+FusionResult Fusion::advance(const Step& step, bool with_details) {
   const double steps_per_s = settings_.system.target_fps;
   const auto time_at = [&](double share) {
     return (static_cast<double>(step.number - 1) + share) / steps_per_s;
@@ -75,11 +86,14 @@ FusionResult Fusion::advance(const Step& step, bool with_voxels) {
     } else {
       follow_bodies(time_s, result);
     }
-    tracks_.review(std::ranges::max_element(witnesses_, {}, &Witness::patience_s)->patience_s());
+    tracks_.review(patience_s());
   }
-  tracks_.report(time_at(kStepGrace), result);
-  if (!with_voxels) result.voxels = {};
-  if (with_voxels && settings_.objects.model == ObjectModel::kPoint) add_voxels_of_tracks(result);
+  const double since_s = time_at(kStepGrace);
+  tracks_.report(since_s,
+                 with_details ? std::optional(std::min(since_s, result.time_s - patience_s())) : std::nullopt,
+                 result);
+  if (!with_details) result.voxels = {};
+  if (with_details && settings_.objects.model == ObjectModel::kPoint) add_voxels_of_tracks(result);
   return result;
 }
 

@@ -15,13 +15,18 @@ class Fusion {
   // Every camera of the site must be calibrated.
   Fusion(const Site& site, const Box& volume, const Settings& settings, const Backend& backend);
 
-  // Steps come in order. Voxels round known tracks cost a carving of their own, and change no track.
-  FusionResult advance(const Step& step, bool with_voxels = false);
+  // Takes the site's masks, and the knobs that need no restart; the others must be as they were.
+  void retune(const Site& site, const Settings& settings);
+
+  // Steps come in order. Details are the voxels and each track's blobs: they cost a carving of their own, and
+  // change no track.
+  FusionResult advance(const Step& step, bool with_details = false);
 
   // While it is, steps without packets may be left out.
   bool idle() const { return tracks_.empty(); }
 
  private:
+  double patience_s() const;
   int rounds_for(const Step& step) const;
   void follow_points(double time_s, FusionResult& result);
   void follow_bodies(double time_s, FusionResult& result);

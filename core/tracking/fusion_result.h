@@ -14,21 +14,30 @@ struct Voxel {
   int cameras = 0;  // how many hold motion in it
 };
 
+// The blob in which a camera last showed a track.
+struct TrackBlob {
+  int camera = 0;
+  double time_s = 0;
+  Vec2 pixel;
+  double residual_px = 0;  // from where the fitted track falls in that picture
+};
+
 // A confirmed track at the step's time.
 struct TrackPoint {
   std::uint32_t id = 0;  // from 1, in the order of confirmation; never reused
   Vec3 position;
   Vec3 velocity;
-  Mat3 covariance;        // of the position
-  Vec3 extent_m;          // a body's size along the world's axes; zero for a point
-  int cameras = 0;        // how many saw it in this step
-  bool measured = false;  // false while it coasts on prediction, or on one camera's bearing
+  Mat3 covariance;               // of the position
+  Vec3 extent_m;                 // a body's size along the world's axes; zero for a point
+  int cameras = 0;               // how many saw it in this step
+  bool measured = false;         // false while it coasts on prediction, or on one camera's bearing
+  std::vector<TrackBlob> blobs;  // of the cameras that show it now; only where details were asked for
 };
 
 struct FusionResult {
   double time_s = 0;
   std::vector<TrackPoint> tracks;  // by id
-  std::vector<Voxel> voxels;       // only where they were asked for
+  std::vector<Voxel> voxels;       // only where details were asked for
   bool cells_overflowed = false;   // carving ran out of cells, and asked for more cameras or gave up
   bool tracks_overflowed = false;  // an object got no track, as there were too many
 };

@@ -115,7 +115,7 @@ class Auction {
     }
     // The voxel only starts the search: the prior is too wide to pull the rays aside.
     Track track{.filter = Filter(time_s_, candidate.voxel->centre, distance_m / 10, settings_.tracking),
-                .seen_s = std::vector<double>(witnesses_.size(), kNeverS)};
+                .seen = std::vector<LastSeen>(witnesses_.size())};
     const BearingFit fit = fit_bearings(track.filter, bearings, witnesses_, settings_);
     const Support support = support_for(track, bearings, witnesses_, fit.evidence.guess.position);
     if (!quorum_.met(support.hits, support.silent)) return std::nullopt;

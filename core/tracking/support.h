@@ -33,7 +33,7 @@ inline Support support_for(const Track& track, std::span<const Bearing> bearings
       shown = true;
       own = own || !bearing->borrowed;
     }
-    if (own || (witness.current() && track.seen_s[camera] >= witness.frames().front().time_s())) {
+    if (own || (witness.current() && track.seen[camera].frame_s >= witness.frames().front().time_s())) {
       ++support.hits;
     } else if (!shown && witness.watches(position)) {
       ++support.silent;
@@ -46,7 +46,8 @@ inline void note_sightings(Track& track, std::span<const Bearing> bearings,
                            std::span<const Witness> witnesses) {
   for (const Bearing& bearing : bearings) {
     if (bearing.borrowed) continue;
-    track.seen_s[bearing.camera] = witnesses[bearing.camera].frames()[bearing.frame].time_s();
+    track.seen[bearing.camera] = {witnesses[bearing.camera].frames()[bearing.frame].time_s(), bearing.pixel,
+                                  std::sqrt(bearing.squared_residual_px2)};
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/tracking/filter.h"
+#include "core/tracking/fusion_result.h"
 
 namespace voxwatch {
 
@@ -19,6 +20,12 @@ struct Surprise {
   Vec3 place;
 };
 
+struct LastSeen {
+  double frame_s = kNeverS;  // the time of the last frame that showed it
+  Vec2 pixel;
+  double residual_px = 0;
+};
+
 struct Track {
   Filter filter;
   std::uint32_t id = 0;
@@ -30,7 +37,7 @@ struct Track {
   Vec3 extent_m;
   Surprise surprise;
   bool convincing = false;     // it may be confirmed
-  std::vector<double> seen_s;  // for each camera, the time of the last frame that showed it
+  std::vector<LastSeen> seen;  // for each camera
 
   bool confirmed() const { return id != 0; }
   bool just_measured() const { return measured_s == filter.time_s(); }

@@ -19,7 +19,7 @@ double separation(const Track& lost, const Track& found, const TrackingSettings&
   const double sigmas =
       std::sqrt(squared_sigmas(found.filter.kinematics().position - lost.filter.kinematics().position,
                                found.filter.position_covariance() + lost.filter.position_covariance()));
-  const double gap_s = found.born_s - lost.measured_s + kExposuresApartS;
+  const double gap_s = std::abs(found.born_s - lost.measured_s) + kExposuresApartS;
   if (gap_s > kMomentS) return sigmas / settings.gate_sigma;
   return std::min(sigmas / settings.gate_sigma,
                   norm(found.born_at - lost.measured_at) / (settings.max_speed_mps * gap_s));
@@ -52,12 +52,13 @@ void TrackList::review(double patience_s) {
   std::erase_if(tracks_, [&](const Track& track) { return is_over(track, patience_s); });
 }
 
-// An object that appears where one was lost is that one again.
+// An object that appears where one was lost is that one again. Cameras that look along the turn may have held
+// the old track a moment longer.
 void TrackList::confirm(Track& track) {
   Track* nearest = nullptr;
   double least = 1;
   for (Track& lost : tracks_) {
-    if (!lost.confirmed() || lost.measured_s > track.born_s) continue;
+    if (!lost.confirmed() || lost.measured_s > (track.born_s + track.measured_s) / 2) continue;
     const double distance = separation(lost, track, settings_);
     if (distance < least) {
       least = distance;
@@ -80,11 +81,12 @@ bool TrackList::is_over(const Track& track, double patience_s) const {
   return unmeasured_s > patience_s || norm(now.velocity) > 2 * settings_.max_speed_mps;
 }
 
-void TrackList::report(double since_s, FusionResult& result) {
+void TrackList::report(double since_s, std::optional<double> blobs_since_s, FusionResult& result) {
   result.tracks_overflowed = std::exchange(overflowed_, false);
   for (const Track& track : tracks_) {
     if (!track.confirmed()) continue;
-    const auto cameras = std::ranges::count_if(track.seen_s, [&](double seen_s) { return seen_s > since_s; });
+    const auto cameras =
+        std::ranges::count_if(track.seen, [&](const LastSeen& seen) { return seen.frame_s > since_s; });
     result.tracks.push_back({.id = track.id,
                              .position = track.filter.kinematics().position,
                              .velocity = track.filter.kinematics().velocity,
@@ -92,6 +94,11 @@ void TrackList::report(double since_s, FusionResult& result) {
                              .extent_m = track.extent_m,
                              .cameras = static_cast<int>(cameras),
                              .measured = track.measured_s > since_s});
+    for (int camera = 0; blobs_since_s && camera < std::ssize(track.seen); ++camera) {
+      const LastSeen& seen = track.seen[camera];
+      if (seen.frame_s <= *blobs_since_s) continue;
+      result.tracks.back().blobs.push_back({camera, seen.frame_s, seen.pixel, seen.residual_px});
+    }
   }
   std::ranges::sort(result.tracks, {}, &TrackPoint::id);
 }

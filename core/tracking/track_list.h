@@ -1,6 +1,7 @@
 // The life of tracks: tentative, confirmed, coasting, ended. One thread at a time.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,8 @@ class TrackList {
  public:
   TrackList(const Box& volume, const TrackingSettings& settings);
 
+  void retune(const TrackingSettings& settings) { settings_ = settings; }
+
   // The oldest first.
   std::span<Track> tracks() { return tracks_; }
   bool empty() const { return tracks_.empty(); }
@@ -25,7 +28,7 @@ class TrackList {
   void review(double patience_s);
 
   // The confirmed tracks, as they have fared since the time of the last report.
-  void report(double since_s, FusionResult& result);
+  void report(double since_s, std::optional<double> blobs_since_s, FusionResult& result);
 
  private:
   void confirm(Track& track);

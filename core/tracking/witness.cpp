@@ -21,6 +21,11 @@ Witness::Witness(const SiteCamera& camera, const CarvingSettings& carving)
       noise_variance_px2_(carving.tolerance_px * carving.tolerance_px / 9),
       most_variance_px2_(carving.tolerance_px * carving.tolerance_px) {}
 
+void Witness::retune(const SiteCamera& camera, const CarvingSettings& carving) {
+  masks_ = camera.masks;
+  most_variance_px2_ = carving.tolerance_px * carving.tolerance_px;
+}
+
 double Witness::row_time_s(const SeenFrame& frame, double row) const {
   return clock_.site_time_s(frame.packet().source_time_s, std::clamp(row / camera_.size().height, 0.0, 1.0));
 }

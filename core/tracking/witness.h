@@ -14,6 +14,8 @@ class Witness {
  public:
   Witness(const SiteCamera& camera, const CarvingSettings& carving);
 
+  void retune(const SiteCamera& camera, const CarvingSettings& carving);
+
   const Camera& camera() const { return camera_; }
   const std::vector<Polygon>& masks() const { return masks_; }
   double readout_s() const { return clock_.readout_s; }

@@ -16,6 +16,8 @@ using MaskWord = std::uint32_t;
 // Both ends are included.
 struct PixelBox {
   int left = 0, top = 0, right = 0, bottom = 0;
+
+  friend constexpr bool operator==(const PixelBox&, const PixelBox&) = default;
 };
 
 // The bits of word `word` that lie from `first` to `last` of its row.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kernels/common/motion_rule.h"
@@ -54,6 +55,9 @@ class MotionKernel {
   virtual ~MotionKernel() = default;
   MotionKernel(const MotionKernel&) = delete;
   MotionKernel& operator=(const MotionKernel&) = delete;
+
+  // In place of the setup's. The background is kept.
+  virtual void set_masked(std::span<const TileBits> tiles) = 0;
 
   // Fills `lit`, in no particular order, and `preview` unless it is null. Past the budget it returns false
   // and gives no pixel at all: which ones would fit depends on the order of threads.

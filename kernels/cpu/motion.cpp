@@ -65,6 +65,10 @@ class CpuMotion final : public MotionKernel {
         peaks_(setup.tile_count()),
         row_has_peak_(setup.tiles().height + 2) {}
 
+  void set_masked(std::span<const TileBits> tiles) override {
+    setup_.masked.assign(tiles.begin(), tiles.end());
+  }
+
   bool run(PictureView frame, const MotionRule& rule, std::vector<LitPixel>& lit,
            std::uint16_t* preview) override {
     lit.clear();
@@ -131,6 +135,10 @@ class CpuMotion final : public MotionKernel {
 };
 
 }  // namespace
+
+void shrink(PictureView picture, int factor, std::uint16_t* out) {
+  bin_picture(picture, factor, out);
+}
 
 std::unique_ptr<MotionKernel> make_motion_kernel(const MotionSetup& setup) {
   if (setup.format.bits > 8) return std::make_unique<CpuMotion<std::uint16_t>>(setup);

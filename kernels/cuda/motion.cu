@@ -14,12 +14,19 @@ class CudaMotion final : public MotionKernel {
         setup_(setup),
         lanes_(std::move(lanes)),
         background_(device_array<Sample>(setup.tile_count() * kTileSide * kTileSide)),
-        variance_q8_(device_array<float>(setup.tile_count())),
-        masked_(device_array<TileBits>(setup.masked.size())) {
-    if (!masked_) return;
+        variance_q8_(device_array<float>(setup.tile_count())) {
+    set_masked(setup.masked);
+  }
+
+  void set_masked(std::span<const TileBits> tiles) override {
+    select_device(options_.device);
+    has_masks_ = !tiles.empty();
+    if (!has_masks_) return;
+    // Once taken it is kept: freeing would make every stream wait.
+    if (!masked_) masked_ = device_array<TileBits>(tiles.size());
     const Lanes::Loan lane = lanes_->borrow();
-    check(cudaMemcpyAsync(masked_.get(), setup.masked.data(), setup.masked.size() * sizeof(TileBits),
-                          cudaMemcpyHostToDevice, lane->stream.get()),
+    check(cudaMemcpyAsync(masked_.get(), tiles.data(), tiles.size_bytes(), cudaMemcpyHostToDevice,
+                          lane->stream.get()),
           "uploading masks");
     lane->stream.wait("uploading masks");
   }
@@ -85,8 +92,13 @@ class CudaMotion final : public MotionKernel {
   }
 
   void judge(const Lane& lane, PictureView picture, const MotionRule& rule) const {
-    const MotionPlanes<Sample> planes{picture,       setup_.tiles(), background_.get(), variance_q8_.get(),
-                                      masked_.get(), lane.lit.get(), lane.peaks.get()};
+    const MotionPlanes<Sample> planes{picture,
+                                      setup_.tiles(),
+                                      background_.get(),
+                                      variance_q8_.get(),
+                                      has_masks_ ? masked_.get() : nullptr,
+                                      lane.lit.get(),
+                                      lane.peaks.get()};
     const int threads = options_.threads_per_block;
     const unsigned blocks = blocks_for(setup_.tile_count(), threads);
     cudaStream_t stream = lane.stream.get();
@@ -107,6 +119,7 @@ class CudaMotion final : public MotionKernel {
   DeviceArray<Sample> background_;
   DeviceArray<float> variance_q8_;
   DeviceArray<TileBits> masked_;
+  bool has_masks_ = false;
 };
 
 }  // namespace

@@ -19,6 +19,10 @@ class ScriptedEngine : public Engine {
   }
   void stop() override { script_->state = EngineState::kStopped; }
   bool wait(double) override { throw std::logic_error("the console must never wait for its engine"); }
+  void retune(const Settings& settings) override { script_->settings = settings; }
+  void revise(std::shared_ptr<const Site> site) override { script_->site = std::move(site); }
+  void inspect(const Inspection& inspection) override { script_->inspection = inspection; }
+  SystemLoad load() const override { return script_->load; }
   EngineState state() const override { return script_->state; }
   std::shared_ptr<const Snapshot> newest() const override { return script_->newest; }
   std::vector<Event> take_events() override { return std::exchange(script_->events, {}); }

@@ -16,6 +16,11 @@ struct Script {
   EngineDescription description;
   std::shared_ptr<const Snapshot> newest;
   std::vector<Event> events;
+  SystemLoad load;
+  // What the console has last sent:
+  std::optional<Settings> settings;
+  std::shared_ptr<const Site> site;
+  Inspection inspection;
   std::atomic<EngineState> state = EngineState::kReady;
   std::atomic<std::thread::id> destroyed_on;
 

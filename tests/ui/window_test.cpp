@@ -43,9 +43,9 @@ class WindowTest : public QObject {
   }
   Snapshot quiet(int step = 0) const { return quiet_step(script_->description, step); }
 
-  template <typename Panel>
-  Panel& panel(const char* name) const {
-    return dynamic_cast<Panel&>(*window_->findChild<QWidget*>(name));
+  template <typename Widget>
+  Widget& panel(const char* name) const {
+    return dynamic_cast<Widget&>(*window_->findChild<QWidget*>(name));
   }
   SceneView& scene() const { return panel<SceneView>("scene"); }
   const Status& status() const { return panel<StatusStrip>("status").status(); }

@@ -19,7 +19,7 @@ QList<QPointF> line_of(const std::deque<PerformanceSample>& history, double Perf
 }  // namespace
 
 PerformancePanel::PerformancePanel(QWidget* parent)
-    : QWidget(parent), rate_(new TimeChart("Frame rate", "fps")), latency_(new TimeChart("Latency", "ms")) {
+    : Panel(parent), rate_(new TimeChart("Frame rate", "fps")), latency_(new TimeChart("Latency", "ms")) {
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(rate_, 1);

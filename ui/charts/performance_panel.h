@@ -2,22 +2,22 @@
 // GUI thread.
 #pragma once
 
-#include <QWidget>
 #include <memory>
 
 #include "ui/models/live_run.h"
+#include "ui/theme/panel.h"
 
 namespace voxwatch::ui {
 
 class TimeChart;
 
-class PerformancePanel : public QWidget {
+class PerformancePanel : public Panel {
  public:
   explicit PerformancePanel(QWidget* parent = nullptr);
 
-  void set_run(std::shared_ptr<const LiveRun> run);
+  void set_run(std::shared_ptr<const LiveRun> run) override;
   // Costs nothing unless there is a new sample.
-  void refresh();
+  void refresh() override;
 
  private:
   std::shared_ptr<const LiveRun> run_;

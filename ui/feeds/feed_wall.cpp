@@ -9,7 +9,7 @@
 
 namespace voxwatch::ui {
 
-FeedWall::FeedWall(QWidget* parent) : QWidget(parent) {
+FeedWall::FeedWall(QWidget* parent) : Panel(parent) {
   setObjectName("feeds");
   setMinimumSize(200, 160);
   setAttribute(Qt::WA_OpaquePaintEvent);

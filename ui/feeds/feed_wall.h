@@ -1,20 +1,20 @@
 // The panel of live feeds: a tile for each camera. GUI thread.
 #pragma once
 
-#include <QWidget>
 #include <memory>
 #include <vector>
 
 #include "ui/feeds/feed_tile.h"
 #include "ui/models/live_run.h"
+#include "ui/theme/panel.h"
 
 namespace voxwatch::ui {
 
-class FeedWall : public QWidget {
+class FeedWall : public Panel {
  public:
   explicit FeedWall(QWidget* parent = nullptr);
 
-  void set_run(std::shared_ptr<const LiveRun> run);
+  void set_run(std::shared_ptr<const LiveRun> run) override;
   // The width that suits these cameras at the present height.
   int best_width(int most_px) const;
   QRect picture_place(std::size_t camera) const { return tiles_[camera].place(); }

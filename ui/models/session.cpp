@@ -52,6 +52,18 @@ void Session::set_paused(bool paused) {
   update_phase();
 }
 
+void Session::follow(Workspace& workspace) {
+  connect(&workspace, &Workspace::settings_edited, this, [this, &workspace] {
+    if (engine_) engine_->retune(workspace.settings());
+  });
+  connect(&workspace, &Workspace::site_edited, this, [this, &workspace] {
+    if (engine_) engine_->revise(workspace.site());
+  });
+  connect(&workspace, &Workspace::inspection_changed, this, [this, &workspace] {
+    if (engine_) engine_->inspect(workspace.inspection());
+  });
+}
+
 void Session::poll() {
   if (opening_.valid() && opening_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     adopt(opening_.get());

@@ -13,6 +13,7 @@
 
 #include "core/engine/engine.h"
 #include "ui/models/site_request.h"
+#include "ui/models/workspace.h"
 
 namespace voxwatch::ui {
 
@@ -34,6 +35,8 @@ class Session : public QObject {
   // Closes first, as a source may not bear a second reader.
   void restart();
   void set_paused(bool paused);
+  // Passes on its edits and what it inspects, from now on.
+  void follow(Workspace& workspace);
   // Emits whatever has happened since the last call.
   void poll();
 
@@ -42,6 +45,7 @@ class Session : public QObject {
   const std::optional<SiteRequest>& request() const { return request_; }
   // Null where there is no engine, or no step yet.
   std::shared_ptr<const Snapshot> newest() const;
+  SystemLoad load() const { return engine_ ? engine_->load() : SystemLoad{}; }
 
  Q_SIGNALS:
   void opened(const voxwatch::EngineDescription& description);

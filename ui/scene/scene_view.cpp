@@ -9,7 +9,7 @@
 
 namespace voxwatch::ui {
 
-SceneView::SceneView(QWidget* parent) : QWidget(parent) {
+SceneView::SceneView(Workspace& /*workspace*/, QWidget* parent) : Panel(parent) {
   setObjectName("scene");
   setMinimumSize(420, 240);
   setAttribute(Qt::WA_OpaquePaintEvent);

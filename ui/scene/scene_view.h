@@ -1,21 +1,22 @@
 // The 3D panel: the site, its voxels and its tracks, from a viewpoint that the mouse moves. GUI thread.
 #pragma once
 
-#include <QWidget>
 #include <memory>
 
 #include "ui/models/live_run.h"
+#include "ui/models/workspace.h"
 #include "ui/scene/canvas.h"
 #include "ui/scene/site_shapes.h"
+#include "ui/theme/panel.h"
 
 namespace voxwatch::ui {
 
-class SceneView : public QWidget {
+class SceneView : public Panel {
  public:
-  explicit SceneView(QWidget* parent = nullptr);
+  explicit SceneView(Workspace& workspace, QWidget* parent = nullptr);
 
   // Another run of the same rig keeps the viewpoint.
-  void set_run(std::shared_ptr<const LiveRun> run);
+  void set_run(std::shared_ptr<const LiveRun> run) override;
   // Shows the whole site, and goes on doing so at any size until the user moves the view.
   void fit();
 

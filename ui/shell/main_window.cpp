@@ -5,7 +5,6 @@
 #include <QLayout>
 #include <algorithm>
 
-#include "ui/charts/performance_panel.h"
 #include "ui/feeds/feed_wall.h"
 #include "ui/messages/message_list.h"
 #include "ui/scene/scene_view.h"
@@ -20,21 +19,20 @@ constexpr int kPollMs = 15;
 
 MainWindow::MainWindow(Session& session)
     : session_(session),
-      scene_(new SceneView),
+      scene_(new SceneView(workspace_)),
       messages_(new MessageLog),
-      feeds_(new FeedWall),
-      performance_(new PerformancePanel),
+      panels_(make_panels(session, workspace_)),
       toolbar_(new RunToolbar(session, [this] { scene_->fit(); })) {
   setWindowTitle("Voxwatch");
   setContextMenuPolicy(Qt::NoContextMenu);  // Qt's own would hide the toolbar, with no way back
   addToolBar(toolbar_);
   setCentralWidget(scene_);
-  feeds_dock_ = add_dock("Feeds", Qt::LeftDockWidgetArea, feeds_);
-  performance_dock_ = add_dock("Performance", Qt::BottomDockWidgetArea, performance_);
-  messages_dock_ = add_dock("Messages", Qt::BottomDockWidgetArea, new MessageList(*messages_));
+  for (const auto& [title, area, panel] : panels_) add_dock(title, area, panel);
+  add_dock("Messages", Qt::BottomDockWidgetArea, new MessageList(*messages_));
   messages_->setParent(this);
   addAction("Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
+  session_.follow(workspace_);
   connect(&session_, &Session::opened, this, &MainWindow::begin_run);
   connect(&session_, &Session::phase_changed, this, [this] { stale_ = true; });
   connect(&session_, &Session::reported, this,
@@ -62,20 +60,19 @@ bool MainWindow::event(QEvent* event) {
   return handled;
 }
 
-QDockWidget* MainWindow::add_dock(const QString& title, Qt::DockWidgetArea area, QWidget* panel) {
+void MainWindow::add_dock(const QString& title, Qt::DockWidgetArea area, QWidget* panel) {
   auto* dock = new QDockWidget(title);
   dock->setObjectName(title);
   dock->setFeatures(QDockWidget::DockWidgetMovable);
   dock->setWidget(panel);
   addDockWidget(area, dock);
-  return dock;
 }
 
 void MainWindow::begin_run(const EngineDescription& description) {
   const bool another_site = !run_ || run_->description().site->file != description.site->file;
   run_ = std::make_shared<LiveRun>(description);
-  feeds_->set_run(run_);
-  performance_->set_run(run_);
+  workspace_.begin(description);
+  for (const DockedPanel& docked : panels_) docked.panel->set_run(run_);
   if (another_site) {
     // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
     setWindowTitle(QString::fromStdString(site_name(session_.request()->site)).replace("[*]", "[*][*]") +
@@ -87,10 +84,12 @@ void MainWindow::begin_run(const EngineDescription& description) {
 }
 
 void MainWindow::size_docks() {
-  resizeDocks({performance_dock_}, {std::clamp(height() / 4 - 20, 160, 260)}, Qt::Vertical);
+  const auto dock = [&](const char* title) { return findChild<QDockWidget*>(title); };
+  const auto* feeds = dynamic_cast<FeedWall*>(dock("Feeds")->widget());
+  resizeDocks({dock("Performance")}, {std::clamp(height() / 4 - 20, 160, 260)}, Qt::Vertical);
   layout()->activate();  // the wall's best width depends on the height that is left
-  resizeDocks({feeds_dock_, performance_dock_, messages_dock_},
-              {feeds_->best_width(width() * 40 / 100), width() * 2 / 3, width() / 3}, Qt::Horizontal);
+  resizeDocks({dock("Feeds"), dock("Performance"), dock("Messages")},
+              {feeds->best_width(width() * 40 / 100), width() * 2 / 3, width() / 3}, Qt::Horizontal);
   layout()->activate();
 }
 
@@ -111,8 +110,9 @@ void MainWindow::poll() {
 void MainWindow::redraw() {
   stale_ = false;
   scene_->update();
-  feeds_->update();
-  performance_->refresh();
+  for (const DockedPanel& docked : panels_) {
+    if (docked.panel->isVisible()) docked.panel->refresh();
+  }
   toolbar_->refresh(run_.get());
 }
 

@@ -11,11 +11,10 @@
 #include "ui/models/message_log.h"
 #include "ui/models/redraw_pace.h"
 #include "ui/models/session.h"
+#include "ui/shell/panel_list.h"
 
 namespace voxwatch::ui {
 
-class FeedWall;
-class PerformancePanel;
 class RunToolbar;
 class SceneView;
 
@@ -26,6 +25,7 @@ class MainWindow : public QMainWindow {
 
   // Null until a site has opened.
   const LiveRun* run() const { return run_.get(); }
+  Workspace& workspace() { return workspace_; }
   // The window with the newest snapshot in it, 3D view and all.
   QImage screenshot();
 
@@ -33,7 +33,7 @@ class MainWindow : public QMainWindow {
   bool event(QEvent* event) override;
 
  private:
-  QDockWidget* add_dock(const QString& title, Qt::DockWidgetArea area, QWidget* panel);
+  void add_dock(const QString& title, Qt::DockWidgetArea area, QWidget* panel);
   void begin_run(const EngineDescription& description);
   void size_docks();
   void poll();
@@ -42,16 +42,13 @@ class MainWindow : public QMainWindow {
   double now_ms() const { return static_cast<double>(clock_.nsecsElapsed()) / 1e6; }
 
   Session& session_;
+  Workspace workspace_;
   std::shared_ptr<LiveRun> run_;
 
   SceneView* scene_;  // first, as it may throw
   MessageLog* messages_;
-  FeedWall* feeds_;
-  PerformancePanel* performance_;
+  std::vector<DockedPanel> panels_;
   RunToolbar* toolbar_;
-  QDockWidget* feeds_dock_;
-  QDockWidget* performance_dock_;
-  QDockWidget* messages_dock_;
 
   QElapsedTimer clock_;
   QTimer poll_timer_;
