@@ -15,7 +15,7 @@ constexpr double kVolumeMargin = 0.02;
 // when that ended, as after a turn too sharp for the filter.
 double separation(const Track& lost, const Track& found, const TrackingSettings& settings) {
   constexpr double kMomentS = 0.2;
-  constexpr double kExposuresApartS = 0.02;
+  constexpr double kExposuresApartS = 0.04;
   const double sigmas =
       std::sqrt(squared_sigmas(found.filter.kinematics().position - lost.filter.kinematics().position,
                                found.filter.position_covariance() + lost.filter.position_covariance()));

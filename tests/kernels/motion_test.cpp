@@ -214,6 +214,17 @@ TEST_P(Motion, MatchesTheReferenceUnderMasks) {
   expect_as_reference(film);
 }
 
+TEST_P(Motion, TakesMasksAndDropsThemBetweenFrames) {
+  Film film{setup_of(75, 43, 8)};
+  const auto kernel = kernel_for(film.setup);
+  film.setup.masked.assign(film.setup.tile_count(), 0x0F0F0F0F0F0F0F0F);
+  kernel->set_masked(film.setup.masked);
+  const std::size_t half_masked = compare_with_reference(*kernel, film);
+  film.setup.masked.clear();
+  kernel->set_masked({});
+  EXPECT_GT(compare_with_reference(*kernel, film), half_masked);
+}
+
 TEST_P(Motion, MatchesTheReferenceThroughStepsOfExposureThatSaturate) {
   const auto steps = [](int frame, double level) {
     return frame == 3 ? level * 1.3 + 0.02 : frame == 4 ? level * 0.7 - 0.2 : level;
