@@ -21,6 +21,8 @@ class SceneView : public Panel {
   void fit();
 
   const Viewpoint& viewpoint() const { return viewpoint_; }
+  // How the voxels reach OpenGL, in words for the status bar.
+  QString drawing_path() const { return "upload"; }
 
  protected:
   void paintEvent(QPaintEvent* event) override;
