@@ -40,7 +40,7 @@ class Backend {
   }
 };
 
-// Also holds the process to cpu.threads.num_threads for as long as it lives.
+// While it lives, oneTBB has at most cpu.threads.num_threads; each camera's own two threads come on top.
 // Throws InputError where CUDA is demanded and cannot be used.
 std::unique_ptr<Backend> open_backend(const Settings& settings);
 

@@ -48,6 +48,10 @@ void CameraFeed::read_frames() {
     if (time_s >= context_.end_time_s) return;
     const std::uint64_t ticket =
         context_.collator.announce(index_, step_for(time_s, context_.settings.system.target_fps));
+    if (context_.clock.allow_for(time_s)) {
+      context_.events.add(EventKind::kNotice,
+                          "this machine cannot read the sources at their own pace, so they play slower");
+    }
     const auto due = context_.clock.wait_until(time_s);
     if (!due) return;
 

@@ -1,6 +1,7 @@
 #include "core/engine/play_clock.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace voxwatch {
 
@@ -23,6 +24,16 @@ void PlayClock::stop() {
   const std::scoped_lock lock(mutex_);
   stopped_ = true;
   changed_.notify_all();
+}
+
+bool PlayClock::allow_for(double site_time_s) {
+  constexpr double kMostLateS = 0.07;
+  const std::scoped_lock lock(mutex_);
+  const double slip_s =
+      origin_s_ + milliseconds_between(origin_, WallClock::now()) / 1000 - site_time_s - kMostLateS;
+  if (!paced_ || paused_ || slip_s <= 0) return false;
+  origin_s_ -= slip_s;
+  return std::exchange(slipped_s_, slipped_s_ + slip_s) < 1 && slipped_s_ >= 1;
 }
 
 std::optional<WallClock::time_point> PlayClock::wait_until(double site_time_s) {

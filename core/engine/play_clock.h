@@ -23,6 +23,11 @@ class PlayClock {
   void set_paused(bool paused);
   void stop();
 
+  // For a reader that has only now decoded that time. Where it is well behind, the clock slips: playing all
+  // files slower keeps them in step, which letting the quick ones run on and drop would not. True once, when
+  // the slips add up to a second.
+  bool allow_for(double site_time_s);
+
   // Waits until that site time is due and the clock runs, and returns when it fell due: a reader that cannot
   // keep up must not look punctual. Nothing once the clock has been stopped.
   std::optional<WallClock::time_point> wait_until(double site_time_s);
@@ -33,6 +38,7 @@ class PlayClock {
   std::condition_variable changed_;
   double origin_s_ = 0;  // the site time at `origin_`
   WallClock::time_point origin_;
+  double slipped_s_ = 0;
   bool paused_ = false;
   bool stopped_ = false;
 };

@@ -22,7 +22,8 @@ class Commands : public ::testing::Test {
       steps_.push_back(snapshot);
       if (snapshot.step == kCommandStep) command(*engine, snapshot);
     };
-    for (int i = 0; i < std::ssize(site_.cameras); ++i) options.sources.push_back(open_simulated_source(simulation_, i));
+    for (int i = 0; i < std::ssize(site_.cameras); ++i)
+      options.sources.push_back(open_simulated_source(simulation_, i));
     engine = open_engine(std::make_shared<const Site>(site_), settings_, std::move(options));
     engine->start();
     ASSERT_TRUE(engine->wait(200));
@@ -79,7 +80,9 @@ TEST_F(Commands, MasksCanBeAddedAndTakenAway) {
 }
 
 TEST_F(Commands, ACropHasTheFramesOwnPixelsAndEndsAtItsEdge) {
-  run([](Engine& engine, const Snapshot&) { engine.inspect({.crop = CropRequest{2, {600, -5, 699, 19}, 100}}); });
+  run([](Engine& engine, const Snapshot&) {
+    engine.inspect({.crop = CropRequest{2, {600, -5, 699, 19}, 100}});
+  });
   const SimulatedCamera camera(simulation_, 2);
   const Picture frame{camera.format(), allocate_pageable(camera.format().bytes())};
   camera.render(camera.frame_count() - 1, frame);
@@ -88,7 +91,8 @@ TEST_F(Commands, ACropHasTheFramesOwnPixelsAndEndsAtItsEdge) {
   ASSERT_EQ(crop->size, (PictureSize{40, 20}));
   EXPECT_EQ(crop->left, 600);
   for (int y = 0; y < 20; ++y) {
-    EXPECT_TRUE(std::equal(&crop->pixels[y * 40], &crop->pixels[y * 40] + 40, frame.row<std::uint8_t>(y) + 600));
+    EXPECT_TRUE(
+        std::equal(&crop->pixels[y * 40], &crop->pixels[y * 40] + 40, frame.row<std::uint8_t>(y) + 600));
   }
   EXPECT_FALSE(steps_.back().cameras[1].close_ups.region);
 }

@@ -132,6 +132,16 @@ TEST(PlayClock, ALateFrameIsDatedWhenItFellDue) {
               0.001);
 }
 
+TEST(PlayClock, SlipsForAReaderThatIsFarBehindAndSaysSoOnce) {
+  PlayClock clock(true);
+  clock.start(100);
+  EXPECT_FALSE(clock.allow_for(1e6));
+  const WallClock::time_point before = WallClock::now();
+  EXPECT_TRUE(clock.allow_for(40));
+  EXPECT_LT(milliseconds_between(clock.wait_until(40).value(), before), 100);
+  EXPECT_FALSE(clock.allow_for(30));
+}
+
 TEST(PlayClock, StopFreesReadersThatWaitForATimeOrThroughAPause) {
   for (const bool paused : {false, true}) {
     PlayClock clock(true);
