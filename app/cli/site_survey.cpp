@@ -10,6 +10,7 @@
 #include "core/settings/settings_text.h"
 #include "core/site/coverage.h"
 #include "core/site/source_address.h"
+#include "core/site/zone_check.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -141,6 +142,19 @@ void warn_if_copied(const CameraSurvey& entry, SiteSurvey& survey) {
   }
 }
 
+void warn_if_unwatched(const Zone& zone, SiteSurvey& survey) {
+  if (!survey.volume) return;
+  const Box bounds = bounds_of(zone);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (bounds.min[axis] <= survey.volume->max[axis] && bounds.max[axis] >= survey.volume->min[axis])
+      continue;
+    survey.warnings.push_back(
+        std::format("zone {} lies outside the volume along {}, where no track is sought",
+                    in_quotes(zone.name), "xyz"[axis]));
+    return;
+  }
+}
+
 }  // namespace
 
 SiteSurvey survey_site(const Site& site, const SettingsRequest& request) {
@@ -156,6 +170,7 @@ SiteSurvey survey_site(const Site& site, const SettingsRequest& request) {
     warn_if_alone_in_time(entry, survey);
     warn_if_copied(entry, survey);
   }
+  for (const Zone& zone : site.zones) warn_if_unwatched(zone, survey);
   return survey;
 }
 

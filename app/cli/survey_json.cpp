@@ -3,6 +3,7 @@
 #include "app/cli/site_survey.h"
 #include "core/files/scalars.h"
 #include "core/site/source_address.h"
+#include "core/site/zone_check.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -57,6 +58,18 @@ Json camera_json(const CameraSurvey& entry) {
   return json;
 }
 
+Json zone_json(const Zone& zone) {
+  Json json;
+  json["name"] = zone.name;
+  if (zone.shape == ZoneShape::kBox) json["box"] = {{"min", json_of(zone.min)}, {"max", json_of(zone.max)}};
+  if (zone.shape == ZoneShape::kCylinder)
+    json["cylinder"] = {{"centre", json_of(zone.centre)}, {"radius", zone.radius_m}};
+  for (const Vec2 corner : zone.corners) json["polygon"].push_back(json_of(corner));
+  json["height"] = {zone.floor_m, zone.ceiling_m};
+  json["level"] = word_for(zone.level);
+  return json;
+}
+
 Json setting_json(const std::string& text) {
   if (const auto whole = parse_whole(text)) return *whole;
   if (const auto real = parse_real(text)) return *real;
@@ -77,6 +90,8 @@ std::string survey_json(const SiteSurvey& survey) {
     json["volume"]["max"] = json_of(survey.volume->max);
     json["volume"]["stated"] = survey.site.volume.has_value();
   }
+  json["zones"] = Json::array();
+  for (const Zone& zone : survey.site.zones) json["zones"].push_back(zone_json(zone));
   json["settings"] = Json::object();
   for (const Assignment& setting : survey.changed_settings)
     json["settings"][setting.key] = setting_json(setting.value);

@@ -3,6 +3,7 @@
 #include "app/cli/site_survey.h"
 #include "core/files/words.h"
 #include "core/site/source_address.h"
+#include "core/site/zone_check.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -55,6 +56,26 @@ std::string volume_text(const SiteSurvey& survey) {
          line("max", point_text(survey.volume->max) + " m");
 }
 
+std::string outline_text(const Zone& zone) {
+  const auto ground = [](Vec2 p) { return std::format("({:.2f}, {:.2f})", p.x, p.y); };
+  if (zone.shape == ZoneShape::kBox) return std::format("{} to {} m", ground(zone.min), ground(zone.max));
+  if (zone.shape == ZoneShape::kCylinder)
+    return std::format("{:.2f} m around {} m", zone.radius_m, ground(zone.centre));
+  std::string corners;
+  for (const Vec2 corner : zone.corners) corners += ground(corner) + " ";
+  return corners + "m";
+}
+
+std::string zones_text(const Site& site) {
+  std::string text;
+  for (const Zone& zone : site.zones) {
+    text += std::format("\nZone {}\n", zone.name) + line(word_for(zone.shape), outline_text(zone)) +
+            line("height", std::format("{:.2f} to {:.2f} m", zone.floor_m, zone.ceiling_m)) +
+            line("level", word_for(zone.level));
+  }
+  return text;
+}
+
 std::string settings_text(const SiteSurvey& survey) {
   if (survey.changed_settings.empty()) return "\nSettings: the defaults\n";
   std::string text = "\nSettings that differ from the defaults\n";
@@ -72,7 +93,7 @@ std::string survey_text(const SiteSurvey& survey) {
                   survey.trackable ? "ready to track" : "not ready to track");
   if (survey.site.epoch) text += line("epoch", *survey.site.epoch);
   for (const CameraSurvey& entry : survey.cameras) text += camera_text(entry);
-  return text + volume_text(survey) + settings_text(survey);
+  return text + volume_text(survey) + zones_text(survey.site) + settings_text(survey);
 }
 
 }  // namespace voxwatch::cli

@@ -51,7 +51,8 @@ std::vector<Event> run_to_end(Engine& engine, ProgressBar& bar) {
     if (interrupted()) engine.stop();
     for (Event& event : engine.take_events()) {
       bar.say((event.kind == EventKind::kNotice ? "voxwatch: warning: " : "voxwatch: ") + event.text);
-      if (event.kind != EventKind::kNotice) faults.push_back(std::move(event));
+      if (event.kind == EventKind::kFault || event.kind == EventKind::kInputFault)
+        faults.push_back(std::move(event));
     }
     show_progress(engine, bar);
   }

@@ -78,7 +78,8 @@ PipelineRun run_pipeline(const Simulation& simulation, const PreparedFootage& fo
       report(newest->fusion.time_s / simulation.scenario().duration_s);
   }
   for (const Event& event : engine->take_events()) {
-    if (event.kind != EventKind::kNotice) throw std::runtime_error(event.text);
+    if (event.kind == EventKind::kFault || event.kind == EventKind::kInputFault)
+      throw std::runtime_error(event.text);
   }
 
   PipelineRun run;

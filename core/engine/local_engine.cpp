@@ -6,6 +6,7 @@
 
 #include "core/engine/camera_feed.h"
 #include "core/engine/inputs.h"
+#include "core/engine/run_monitor.h"
 #include "core/engine/snapshot_maker.h"
 #include "core/settings/knobs.h"
 
@@ -56,7 +57,8 @@ class LocalEngine final : public Engine {
         controls_(settings, description_.site),
         clock_(options_.live),
         collator_(static_cast<int>(options_.sources.size()), settings.ring_capacity),
-        maker_(description_, *backend_, options_.voxels, controls_, events_) {
+        maker_(description_, *backend_, options_.voxels, controls_, events_),
+        monitor_(description_, controls_, options_.live, options_.sources) {
     make_feeds();
   }
 
@@ -73,6 +75,8 @@ class LocalEngine final : public Engine {
     state_ = EngineState::kRunning;
     started_ = WallClock::now();
     clock_.start(description_.first_time_s);
+    monitor_.set_running(true);
+    if (options_.live) threads_.emplace_back([this] { guarded([&] { monitor_.watch(); }); });
     for (const auto& feed : feeds_) {
       threads_.emplace_back([this, &feed] { guarded([&] { feed->read(); }); });
       threads_.emplace_back([this, &feed] { guarded([&] { feed->process(); }); });
@@ -89,6 +93,7 @@ class LocalEngine final : public Engine {
     if (state_ != EngineState::kRunning && state_ != EngineState::kPaused) return;
     state_ = paused ? EngineState::kPaused : EngineState::kRunning;
     clock_.set_paused(paused);
+    monitor_.set_running(!paused);
   }
 
   void stop() override { halt(EngineState::kStopped); }
@@ -116,7 +121,7 @@ class LocalEngine final : public Engine {
     controls_.change([&](ControlState& state) { state.inspection = inspection; });
   }
 
-  SystemLoad load() const override { return {}; }
+  SystemLoad load() const override { return monitor_.load(); }
 
   EngineState state() const override {
     const std::scoped_lock lock(mutex_);
@@ -128,7 +133,11 @@ class LocalEngine final : public Engine {
     return newest_;
   }
 
-  std::vector<Event> take_events() override { return events_.take(); }
+  std::vector<Event> take_events() override {
+    std::vector<Event> events = events_.take();
+    monitor_.take_events_into(events);
+    return events;
+  }
 
  private:
   void make_feeds() {
@@ -172,6 +181,7 @@ class LocalEngine final : public Engine {
       if (step->arrivals.empty() && !clock_.wait_until(static_cast<double>(step->number) / steps_per_s))
         return;
       std::shared_ptr<const Snapshot> snapshot = maker_.make(*step, started_);
+      monitor_.add_step(snapshot);
       if (options_.on_step) options_.on_step(*snapshot);
       const std::scoped_lock lock(mutex_);
       newest_.swap(snapshot);
@@ -186,11 +196,13 @@ class LocalEngine final : public Engine {
     outcome_ = outcome;
     clock_.stop();
     collator_.stop();
+    monitor_.stop();
     for (const auto& feed : feeds_) feed->stop();
     if (state_ == EngineState::kReady) finish();
   }
 
   void finish() {
+    monitor_.stop();
     state_ = outcome_;
     done_ = true;
     finished_.notify_all();
@@ -204,6 +216,7 @@ class LocalEngine final : public Engine {
   PlayClock clock_;
   Collator collator_;
   SnapshotMaker maker_;
+  RunMonitor monitor_;
   std::vector<std::unique_ptr<CameraFeed>> feeds_;
   WallClock::time_point started_;
 

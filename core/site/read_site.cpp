@@ -7,6 +7,7 @@
 #include "core/site/site_file.h"
 #include "core/site/site_values.h"
 #include "core/site/source_address.h"
+#include "core/site/zone_check.h"
 
 namespace voxwatch {
 namespace {
@@ -114,6 +115,70 @@ std::vector<SiteCamera> read_cameras(const YamlNode& node, const std::filesystem
   return cameras;
 }
 
+Vec2 read_ground_point(const YamlNode& node) {
+  const auto [x, y] = node.reals<2>(-kFarthestM, kFarthestM);
+  return {x, y};
+}
+
+void read_outline(const YamlNode& node, Zone& zone) {
+  if (zone.shape == ZoneShape::kBox) {
+    node.allow_keys({"min", "max"});
+    zone.min = read_ground_point(node.at("min"));
+    zone.max = read_ground_point(node.at("max"));
+  } else if (zone.shape == ZoneShape::kCylinder) {
+    node.allow_keys({"centre", "radius"});
+    zone.centre = read_ground_point(node.at("centre"));
+    zone.radius_m = node.at("radius").real(-kFarthestM, kFarthestM);
+  } else {
+    for (const YamlNode& corner : node.items()) zone.corners.push_back(read_ground_point(corner));
+  }
+  if (const auto flaw = outline_flaw(zone)) node.fail(*flaw);
+}
+
+ZoneShape read_shape(const YamlNode& zone) {
+  std::optional<ZoneShape> found;
+  for (const ZoneShape shape : {ZoneShape::kBox, ZoneShape::kCylinder, ZoneShape::kPolygon}) {
+    const auto outline = zone.find(word_for(shape));
+    if (!outline) continue;
+    if (found) outline->fail(std::format("a zone has one shape, and this is already a {}", word_for(*found)));
+    found = shape;
+  }
+  if (!found) zone.fail("the shape is missing; give " + listed(kZoneShapeWords));
+  return *found;
+}
+
+Zone read_zone(const YamlNode& node) {
+  node.allow_keys({"name", "box", "cylinder", "polygon", "height", "level"});
+  Zone zone;
+  zone.name = read_name(node.at("name"));
+  zone.shape = read_shape(node);
+  read_outline(node.at(word_for(zone.shape)), zone);
+  const YamlNode height = node.at("height");
+  if (!height.is_list()) height.fail_expecting("[floor, ceiling], in metres along z");
+  const auto [floor_m, ceiling_m] = height.reals<2>(-kFarthestM, kFarthestM);
+  zone.floor_m = floor_m;
+  zone.ceiling_m = ceiling_m;
+  if (const auto flaw = height_flaw(zone)) height.fail(*flaw);
+  if (const auto level = node.find("level"))
+    zone.level = static_cast<AlertLevel>(level->choice(kAlertLevelWords));
+  return zone;
+}
+
+std::vector<Zone> read_zones(const YamlNode& node) {
+  const std::vector<YamlNode> items = node.items();
+  if (items.size() > kMaxZones) node.fail_expecting(std::format("at most {} zones", kMaxZones));
+  std::vector<Zone> zones;
+  for (const YamlNode& item : items) {
+    Zone zone = read_zone(item);
+    if (const auto twin = std::ranges::find(zones, zone.name, &Zone::name); twin != zones.end()) {
+      item.at("name").fail(std::format("the zone on line {} is also named {}; each needs a name of its own",
+                                       items[twin - zones.begin()].place().line, in_quotes(zone.name)));
+    }
+    zones.push_back(std::move(zone));
+  }
+  return zones;
+}
+
 void require_known_version(const YamlNode& node) {
   const auto version = parse_whole(node.text());
   if (!version || *version < 1) node.fail_expecting(std::to_string(kSiteVersion));
@@ -128,10 +193,12 @@ Site read_site(const std::filesystem::path& file) {
   const YamlNode root = YamlNode::read(file);
   // First, since a newer file's keys would only be called unknown.
   if (const auto version = root.find("version")) require_known_version(*version);
-  Site site{.file = file, .settings = read_assignments(root, {"version", "epoch", "volume", "cameras"})};
+  Site site{.file = file,
+            .settings = read_assignments(root, {"version", "epoch", "volume", "cameras", "zones"})};
   if (const auto epoch = root.find("epoch")) site.epoch = read_epoch(*epoch);
   if (const auto volume = root.find("volume")) site.volume = read_volume(*volume);
   site.cameras = read_cameras(root.at("cameras"), file);
+  if (const auto zones = root.find("zones")) site.zones = read_zones(*zones);
   return site;
 }
 

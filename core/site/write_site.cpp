@@ -7,6 +7,7 @@
 #include "core/settings/settings_text.h"
 #include "core/site/site_file.h"
 #include "core/site/source_address.h"
+#include "core/site/zone_check.h"
 
 namespace voxwatch {
 namespace {
@@ -76,6 +77,19 @@ std::string camera_lines(const SiteCamera& camera, const std::filesystem::path& 
   return lines;
 }
 
+std::string outline_yaml(const Zone& zone) {
+  if (zone.shape == ZoneShape::kPolygon) return yaml(zone.corners);
+  if (zone.shape == ZoneShape::kBox)
+    return std::format("{{min: {}, max: {}}}", yaml(zone.min), yaml(zone.max));
+  return std::format("{{centre: {}, radius: {}}}", yaml(zone.centre), number_text(zone.radius_m));
+}
+
+std::string zone_lines(const Zone& zone) {
+  return std::format("  - name: {}\n    {}: {}\n    height: {}\n    level: {}\n", yaml(zone.name),
+                     word_for(zone.shape), outline_yaml(zone), yaml(std::array{zone.floor_m, zone.ceiling_m}),
+                     word_for(zone.level));
+}
+
 }  // namespace
 
 void write_site(const Site& site, const std::filesystem::path& file) {
@@ -90,6 +104,8 @@ void write_site(const Site& site, const std::filesystem::path& file) {
     text += std::format("volume:\n  min: {}\n  max: {}\n", yaml(site.volume->min), yaml(site.volume->max));
   text += site.cameras.empty() ? "cameras: []\n" : "cameras:\n";
   for (const SiteCamera& camera : site.cameras) text += camera_lines(camera, file);
+  if (!site.zones.empty()) text += "zones:\n";
+  for (const Zone& zone : site.zones) text += zone_lines(zone);
   output.write(text + settings_yaml(site.settings));
   output.commit();
 }

@@ -112,6 +112,22 @@ TEST_F(Track, CtrlCLeavesAWholeTableAndNothingElse) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(out.path()), {}), 1);
 }
 
+TEST_F(Track, PrintsTheAlertsOfAZoneAndStillSucceeds) {
+  const std::string scenario = folder_.write("scenario.yaml", small_scenario("1"));
+  ASSERT_EQ(run_voxwatch({"simulate", scenario, "--out", folder_ / "made"}).status, 0);
+  const std::string site =
+      folder_.write("made/site.yaml",
+                    folder_.read("made/site.yaml") +
+                        "zones:\n- {name: sky, cylinder: {centre: [0, 0], radius: 900}, height: [0, 900]}\n"
+                        "- {name: cellar, box: {min: [0, 0], max: [1, 1]}, height: [-900, -800]}\n");
+  const Outcome tracked = run_voxwatch({"track", site, "--out", folder_ / "tracks.csv"});
+  EXPECT_EQ(tracked.status, 0);
+  EXPECT_TRUE(mentions(tracked.err, {"warning: Track 1 entered zone 'sky'"}));
+  const Outcome checked = run_voxwatch({"check", site});
+  EXPECT_TRUE(mentions(checked.out, {"Zone sky", "900.00 m around (0.00, 0.00) m"}));
+  EXPECT_TRUE(mentions(checked.err, {"zone 'cellar' lies outside the volume along z"}));
+}
+
 TEST_F(Track, WithNothingToSeeWritesAHeaderAndSaysWhichCameraSawNothing) {
   const Outcome outcome = track(kSite, {"--live"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -1,0 +1,161 @@
+#include "core/engine/run_monitor.h"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "core/monitoring/cpu_probe.h"
+#include "core/monitoring/gpu_probe.h"
+#include "core/site/zone_check.h"
+
+namespace voxwatch {
+namespace {
+
+constexpr std::chrono::milliseconds kWatchInterval{100};
+constexpr std::size_t kMostReports = 20'000;  // that nobody has taken
+
+CameraNoise noise_of(const CameraStatus& camera, const FusionResult& step) {
+  if (camera.state == CameraState::kOverflowed) return {.overflowed = true};
+  if (camera.state != CameraState::kWatching) return {};
+  return {.stray_blobs = static_cast<int>(std::ssize(camera.motion->blobs) - std::ssize(step.tracks))};
+}
+
+}  // namespace
+
+RunMonitor::RunMonitor(const EngineDescription& description, const Controls& controls, bool live,
+                       std::vector<std::unique_ptr<FrameSource>>& sources)
+    : description_(description), controls_(controls), live_(live) {
+  for (std::unique_ptr<FrameSource>& source : sources) {
+    auto watched = std::make_unique<WatchedSource>(std::move(source));
+    sources_.push_back(watched.get());
+    source = std::move(watched);
+  }
+  reset_rules();
+}
+
+void RunMonitor::set_running(bool running) {
+  const std::scoped_lock lock(mutex_);
+  if (running == resumed_.has_value()) return;
+  const WallClock::time_point now = WallClock::now();
+  ran_before_s_ = running_s(now);
+  resumed_ = running ? std::optional(now) : std::nullopt;
+}
+
+void RunMonitor::add_step(std::shared_ptr<const Snapshot> snapshot) {
+  const std::scoped_lock lock(mutex_);
+  const auto controls = controls_.state();
+  const AlertSettings& settings = controls->settings->alerts;
+  newest_.swap(snapshot);
+  if (enabled(settings)) {
+    const FusionResult& step = newest_->fusion;
+    if (live_) pace_.add_step(running_s(WallClock::now()), newest_->timing.latency_ms);
+    zones_.judge(step, controls->site->zones, settings.hold_s, book_);
+    for (std::size_t i = 0; i < cameras_.size(); ++i)
+      cameras_[i].judge_noise(noise_of(newest_->cameras[i], step), step.time_s, settings, book_);
+  }
+  publish();
+}
+
+void RunMonitor::watch() {
+  CpuProbe cpu;
+  std::optional<GpuProbe> gpu;
+  if (description_.backend == "cuda") gpu.emplace(description_.settings.gpu.device_id);
+  while (true) {
+    SystemLoad load;  // read with no lock, as the driver may take its time
+    cpu.read_into(load);
+    if (gpu) gpu->read_into(load);
+
+    std::unique_lock lock(mutex_);
+    if (stopped_) return;
+    const auto controls = controls_.state();
+    load_ = load;
+    if (enabled(controls->settings->alerts) && resumed_) judge_by_clock(*controls->settings);
+    publish();
+    if (stopping_.wait_for(lock, kWatchInterval, [&] { return stopped_; })) return;
+  }
+}
+
+void RunMonitor::stop() {
+  for (WatchedSource* source : sources_) source->interrupt_inner();
+  const std::scoped_lock lock(mutex_);
+  stopped_ = true;
+  load_ = {};  // a last sample must not pass for the present
+  stopping_.notify_all();
+}
+
+SystemLoad RunMonitor::load() const {
+  const std::scoped_lock lock(mutex_);
+  return load_;
+}
+
+void RunMonitor::take_events_into(std::vector<Event>& events) {
+  std::unique_lock lock(mutex_);
+  const std::deque<Alert> reports = std::exchange(reports_, {});
+  const std::size_t left_out = std::exchange(left_out_, 0);
+  lock.unlock();
+  if (left_out > 0)
+    events.push_back(
+        {EventKind::kNotice, std::format("{} earlier reports of alerts were left out", left_out)});
+  for (const Alert& alert : reports) {
+    const std::string text = std::format("alert at {:.2f} s, {}: {}", alert.site_time_s,
+                                         alert.open ? word_for(alert.level) : "cleared", alert.text);
+    events.push_back({EventKind::kAlert, text, alert});
+  }
+}
+
+void RunMonitor::reset_rules() {
+  zones_ = {};
+  pace_ = PaceRules(running_s(WallClock::now()));
+  cameras_.clear();
+  for (const SiteCamera& camera : description_.site->cameras)
+    cameras_.emplace_back(static_cast<int>(cameras_.size()), camera.name);
+}
+
+// Rules that are switched on again start afresh.
+bool RunMonitor::enabled(const AlertSettings& settings) {
+  if (std::exchange(enabled_, settings.enabled) != settings.enabled) {
+    book_.close_all("Alerts were switched off");
+    reset_rules();
+  }
+  return enabled_;
+}
+
+void RunMonitor::judge_by_clock(const Settings& settings) {
+  const WallClock::time_point now = WallClock::now();
+  pace_.judge(running_s(now), load_.gpu_percent, settings, book_);
+  for (std::size_t i = 0; i < cameras_.size(); ++i)
+    cameras_[i].judge_contact(contact_with(i, now), running_s(now), settings.alerts, book_);
+}
+
+CameraContact RunMonitor::contact_with(std::size_t camera, WallClock::time_point now) const {
+  const SourceInfo& source = sources_[camera]->info();
+  CameraContact contact{
+      .silent_s = std::min(sources_[camera]->waiting_s(now), milliseconds_between(*resumed_, now) / 1000),
+      .frame_period_s = source.fps > 0 ? description_.site->cameras[camera].clock.rate / source.fps : 0};
+  if (!newest_) return contact;
+  const CameraStatus& status = newest_->cameras[camera];
+  contact.faulted = status.state == CameraState::kFaulted;
+  // A gap in the footage. A table has no rows while nothing flies, and a file may start late or end early.
+  if (source.format && status.state != CameraState::kWaiting && status.state != CameraState::kEnded)
+    contact.silent_s = std::max(contact.silent_s, site_time_s() - status.last_frame_time_s);
+  return contact;
+}
+
+double RunMonitor::running_s(WallClock::time_point now) const {
+  return ran_before_s_ + (resumed_ ? milliseconds_between(*resumed_, now) / 1000 : 0);
+}
+
+double RunMonitor::site_time_s() const {
+  return newest_ ? newest_->fusion.time_s : description_.first_time_s;
+}
+
+void RunMonitor::publish() {
+  for (Alert& alert : book_.take_reports()) {
+    alert.site_time_s = site_time_s();
+    alert.time = std::chrono::system_clock::now();
+    reports_.push_back(std::move(alert));
+  }
+  for (; reports_.size() > kMostReports; reports_.pop_front()) ++left_out_;
+}
+
+}  // namespace voxwatch

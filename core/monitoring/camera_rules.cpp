@@ -1,0 +1,44 @@
+#include "core/monitoring/camera_rules.h"
+
+#include <algorithm>
+#include <format>
+
+#include "core/files/words.h"
+
+namespace voxwatch {
+
+CameraRules::CameraRules(int camera, const std::string& name)
+    : camera_(camera), title_("Camera " + in_quotes(name)) {}
+
+void CameraRules::judge_contact(const CameraContact& contact, double now_s, const AlertSettings& settings,
+                                AlertBook& book) {
+  constexpr double kLeastMissedFrames = 3;  // or a slow camera would be lost between any two
+  const bool gone =
+      contact.faulted ||
+      contact.silent_s > std::max(settings.camera_lost_s, kLeastMissedFrames * contact.frame_period_s);
+  // The silence was the wait, so only the return is held.
+  const bool lost = lost_.update(gone, !gone, now_s, gone ? 0 : settings.hold_s);
+  book.set({.rule = AlertRule::kCameraLost, .camera = camera_},
+           lost ? std::optional(AlertLevel::kCritical) : std::nullopt, [&] {
+             if (!lost) return title_ + " is no longer lost";
+             if (contact.faulted) return title_ + " is lost: its source failed";
+             return std::format("{} is lost: no frame for {:.1f} s", title_, contact.silent_s);
+           });
+}
+
+void CameraRules::judge_noise(const CameraNoise& noise, double now_s, const AlertSettings& settings,
+                              AlertBook& book) {
+  constexpr double kQuietShare = 0.8;  // counts of blobs scatter widely from frame to frame
+  const bool noisy = noisy_.update(
+      noise.overflowed || noise.stray_blobs > settings.noisy_blobs,
+      !noise.overflowed && noise.stray_blobs <= kQuietShare * settings.noisy_blobs, now_s, settings.hold_s);
+  book.set({.rule = AlertRule::kCameraNoisy, .camera = camera_},
+           noisy ? std::optional(AlertLevel::kWarning) : std::nullopt, [&] {
+             if (!noisy) return title_ + " is no longer noisy";
+             if (noise.overflowed) return title_ + " is noisy: too much of its picture moves";
+             return std::format("{} is noisy: {} more blobs than there are tracks", title_,
+                                noise.stray_blobs);
+           });
+}
+
+}  // namespace voxwatch

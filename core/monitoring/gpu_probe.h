@@ -1,0 +1,26 @@
+// Reads one GPU's load, memory, temperature and power through NVML, and sets nothing. The driver's libraries
+// are loaded at run time, so the program starts without them. Opening may take a second. One thread.
+#pragma once
+
+#include "core/monitoring/system_load.h"
+
+namespace voxwatch {
+
+class GpuProbe {
+ public:
+  // `cuda_device` counts as CUDA does, which NVML does not.
+  explicit GpuProbe(int cuda_device);
+  ~GpuProbe();
+  GpuProbe(const GpuProbe&) = delete;
+  GpuProbe& operator=(const GpuProbe&) = delete;
+
+  bool found() const { return device_ != nullptr; }
+  // Leaves alone what cannot be read.
+  void read_into(SystemLoad& load) const;
+
+ private:
+  void* nvml_ = nullptr;  // null unless it has been initialised
+  void* device_ = nullptr;
+};
+
+}  // namespace voxwatch
