@@ -15,5 +15,7 @@ voxwatch_library(ui_scene scene PUBLIC voxwatch_ui_theme PRIVATE VTK::RenderingO
 vtk_module_autoinit(TARGETS voxwatch_ui_scene MODULES VTK::RenderingOpenGL2)
 voxwatch_library(ui_charts charts PUBLIC voxwatch_ui_theme PRIVATE Qt6::Charts)
 voxwatch_library(ui_messages messages PUBLIC voxwatch_ui_theme)
+voxwatch_library(ui_tuning tuning PUBLIC voxwatch_ui_theme)
 
 voxwatch_library(ui_shell shell PUBLIC voxwatch_ui_feeds voxwatch_ui_scene voxwatch_ui_charts voxwatch_ui_messages)
+target_link_libraries(voxwatch_ui_shell PUBLIC voxwatch_ui_tuning)

@@ -19,6 +19,8 @@ void start_console(const ConsoleArguments& arguments) {
   for (const auto& set : arguments.settings.sets) words.push_back("--set=" + set);
   if (!arguments.screenshot.empty()) words.push_back("--screenshot=" + arguments.screenshot.string());
   if (arguments.after_s) words.push_back(std::format("--after={}", *arguments.after_s));
+  if (!arguments.theme.empty()) words.push_back("--theme=" + arguments.theme);
+  if (!arguments.layout.empty()) words.push_back("--layout=" + arguments.layout);
   if (!arguments.site.empty()) words.insert(words.end(), {"--", arguments.site});
 
   std::vector<char*> argv;

@@ -10,6 +10,8 @@ void declare_console(CommandLine& line, const std::function<void(const ConsoleAr
       .option("SITE", arguments->site, "A site or scenario file")
       .option("--screenshot", arguments->screenshot, "Save the window as a PNG file, then quit")
       .number("--after", arguments->after_s, 0, 86400, "Seconds to run before the screenshot; 5 by default")
+      .choice("--theme", arguments->theme, {"dark", "light"}, "The colours; as last time by default")
+      .choice("--layout", arguments->layout, {"operator", "engineer"}, "The panels; as last time by default")
       .settings(arguments->settings)
       .example("voxwatch console site.yaml --preset close")
       .run([arguments, action] {

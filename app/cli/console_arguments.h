@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "app/cli/command_line.h"
 
@@ -13,6 +14,8 @@ struct ConsoleArguments {
   std::filesystem::path site;  // empty for the demo
   std::filesystem::path screenshot;
   std::optional<double> after_s;
+  std::string theme;   // these two are empty where the user's last choice holds
+  std::string layout;
   SettingsRequest settings;
 };
 

@@ -11,6 +11,7 @@
 #include "app/console/display.h"
 #include "core/files/output_file.h"
 #include "ui/shell/main_window.h"
+#include "ui/theme/theme.h"
 
 namespace voxwatch::console {
 namespace {
@@ -23,6 +24,18 @@ ui::SiteRequest request_of(const cli::ConsoleArguments& arguments) {
   return {.site = arguments.site, .settings = arguments.settings};
 }
 
+// A screenshot is the same for every user, and leaves no trace.
+ui::Preferences preferences_of(const cli::ConsoleArguments& arguments) {
+  ui::Preferences preferences;
+  if (arguments.screenshot.empty()) preferences = ui::read_preferences(ui::users_preferences_file());
+  if (!arguments.theme.empty()) preferences.light = arguments.theme == "light";
+  if (!arguments.layout.empty()) {
+    preferences.layout = arguments.layout == "engineer" ? ui::Layout::kEngineer : ui::Layout::kOperator;
+    preferences.docks.clear();
+  }
+  return preferences;
+}
+
 void save_png(const QImage& image, OutputFile& file) {
   QBuffer png;
   if (!image.save(&png, "PNG")) throw std::runtime_error("the screenshot cannot be encoded");
@@ -32,16 +45,22 @@ void save_png(const QImage& image, OutputFile& file) {
 
 // Shows the window until it is closed, or for so long after the site has opened; then gives its picture.
 // Throws what kept that first site from opening.
-QImage show_window(const ui::SiteRequest& request, std::optional<double> screenshot_after_s) {
+QImage show_window(const ui::SiteRequest& request, const ui::Preferences& preferences,
+ std::optional<double> screenshot_after_s) {
+  if (preferences.light) ui::set_theme(ui::ThemeName::kLight);
   ui::Session session(ui::open_live_engine);
-  ui::MainWindow window(session);
+  ui::MainWindow window(session, preferences);
   std::exception_ptr failure;
   QImage picture;
+  bool has_opened = false;
+  // Unlike quit(), this asks nothing about unsaved changes.
+  const auto leave = [] { QApplication::exit(); };
 
+  QObject::connect(&session, &ui::Session::opened, &window, [&] { has_opened = true; });
   QObject::connect(&session, &ui::Session::open_failed, &window, [&](const std::exception_ptr& error) {
-    if (session.request()) return;  // a later choice, which the window reports
+    if (has_opened) return;  // a later choice, which the window reports
     failure = error;
-    QApplication::quit();
+    leave();
   });
   // For whoever runs it from a script. What keeps the first site from opening is thrown instead.
   QObject::connect(&session, &ui::Session::reported, &window, [&](const Event& event) {
@@ -50,20 +69,24 @@ QImage show_window(const ui::SiteRequest& request, std::optional<double> screens
   const auto shoot_later = [&] {
     QTimer::singleShot(qRound(*screenshot_after_s * 1000), Qt::PreciseTimer, &window, [&] {
       picture = window.screenshot();
-      QApplication::quit();
+      leave();
     });
   };
   if (screenshot_after_s)
     QObject::connect(&session, &ui::Session::opened, &window, shoot_later, Qt::SingleShotConnection);
   QTimer interruptions;
-  interruptions.callOnTimeout([] {
-    if (cli::interrupted()) QApplication::quit();
+  interruptions.callOnTimeout([&] {
+    if (cli::interrupted()) leave();
   });
   interruptions.start(100);
 
   session.open(request);
-  window.setGeometry(window.screen()->availableGeometry());  // there may be no window manager to maximise it
-  window.showMaximized();
+  if (window.restoreGeometry(preferences.geometry)) {
+    window.show();
+  } else {
+    window.setGeometry(window.screen()->availableGeometry());  // there may be no window manager to maximise it
+    window.showMaximized();
+  }
   QApplication::exec();
   if (failure) std::rethrow_exception(failure);
   return picture;
@@ -77,11 +100,11 @@ void run_console(const cli::ConsoleArguments& arguments) {
   // Qt has just taken on the user's locale, in which C's functions would read "0.5" as 0.
   std::setlocale(LC_NUMERIC, "C");
   if (arguments.screenshot.empty()) {
-    show_window(request, std::nullopt);
+    show_window(request, preferences_of(arguments), std::nullopt);
     return;
   }
   OutputFile file(arguments.screenshot, {&request.site, 1});
-  const QImage picture = show_window(request, arguments.after_s.value_or(kDefaultAfterS));
+  const QImage picture = show_window(request, preferences_of(arguments), arguments.after_s.value_or(kDefaultAfterS));
   if (picture.isNull()) throw std::runtime_error("the console was closed before its screenshot");
   save_png(picture, file);
 }

@@ -2,6 +2,7 @@
 #include <QApplication>
 #include <iostream>
 
+#include "tests/support/scratch_folder.h"
 #include "tests/ui/suite.h"
 #include "ui/theme/theme.h"
 
@@ -13,6 +14,9 @@ int main(int argc, char** argv) {
     std::cerr << '\n';
     return 2;
   }
+  // Qt's file dialog and the programs that tests start would write among the user's own preferences.
+  const voxwatch::testing::ScratchFolder preferences;
+  qputenv("XDG_CONFIG_HOME", preferences.path().c_str());
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);  // a test cannot type into the desktop's own
   QApplication application(argc, argv);
   voxwatch::ui::apply_theme(application);

@@ -164,11 +164,27 @@ class WindowTest : public QObject {
     QCOMPARE_LT(norm(view.pose().position - fitted.pose().position), 1e-6);
   }
 
-  void the_space_bar_pauses_and_the_button_resumes() {
+  void pausing_freezes_the_view_while_the_engine_goes_on() {
+    show(quiet(30));
     QTest::keyClick(&*window_, Qt::Key_Space);
-    QCOMPARE(script_->state.load(), EngineState::kPaused);
-    QTRY_VERIFY(status().state.endsWith("Paused"));
+    Snapshot step = quiet(60);
+    step.fusion.tracks = {{.id = 2, .position = kAim, .measured = true}};
+    QCOMPARE(count_colour(show(step), picture(0), track_colour(2)), 0);
+    QCOMPARE(script_->state.load(), EngineState::kRunning);
+    QCOMPARE(status().view, "View paused");
+    QCOMPARE(status().time, "1.0 s of 60.0 s");
+
+    script_->newest = nullptr;  // so what follows was taken during the pause
     click("pause");
+    QCOMPARE_GT(count_colour(window_->screenshot(), picture(0), track_colour(2)), 10);
+    QCOMPARE(status().time, "2.0 s of 60.0 s");
+  }
+
+  void files_can_be_held_where_they_are() {
+    QTest::keyClick(&*window_, Qt::Key_Space, Qt::ShiftModifier);
+    QCOMPARE(script_->state.load(), EngineState::kPaused);
+    QTRY_VERIFY(status().state.endsWith("Held"));
+    QTest::keyClick(&*window_, Qt::Key_Space, Qt::ShiftModifier);
     QCOMPARE(script_->state.load(), EngineState::kRunning);
   }
 
@@ -246,7 +262,7 @@ class WindowTest : public QObject {
     for (std::size_t camera = 0; camera < 32; ++camera) {
       QCOMPARE(qGray(image.pixel(picture(camera).center())), kSkyGrey);
     }
-    QCOMPARE_GE(scene().width(), 1366 / 2);
+    QCOMPARE_GE(scene().width(), 1366 * 2 / 5);
   }
 
   void closing_while_it_runs_ends_the_engine_on_another_thread() {

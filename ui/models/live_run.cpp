@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/settings/knobs.h"
+
 namespace voxwatch::ui {
 
 LiveRun::LiveRun(EngineDescription description) : description_(std::move(description)) {
@@ -38,6 +40,11 @@ void LiveRun::rest(std::shared_ptr<const Snapshot> snapshot) {
   clear_rates();
 }
 
+void LiveRun::retune(const Settings& settings) {
+  description_.settings = with_live_knobs(description_.settings, settings);
+  next_sample_s_ = std::min(next_sample_s_, running_s_ + 1 / settings.monitoring.update_rate_hz);
+}
+
 void LiveRun::clear_rates() {
   steps_.clear();
   std::ranges::fill(rates_, CameraRates{});
@@ -56,7 +63,7 @@ void LiveRun::sample_performance() {
   if (!steps_per_s) return;
   const MonitoringSettings& monitoring = description_.settings.monitoring;
   history_.push_back({running_s_, *steps_per_s, std::exchange(worst_latency_ms_, 0)});
-  if (std::ssize(history_) > monitoring.history_size) history_.pop_front();
+  while (std::ssize(history_) > monitoring.history_size) history_.pop_front();
   next_sample_s_ = (std::floor(running_s_ * monitoring.update_rate_hz) + 1) / monitoring.update_rate_hz;
 }
 

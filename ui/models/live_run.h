@@ -32,6 +32,8 @@ class LiveRun {
   void observe(std::shared_ptr<const Snapshot> snapshot, double now_s);
   // For every poll while it is paused or over, which is no stall and takes no time in the history.
   void rest(std::shared_ptr<const Snapshot> snapshot);
+  // The description takes the knobs that need no restart, as the engine does.
+  void retune(const Settings& settings);
 
   const EngineDescription& description() const { return description_; }
   const std::vector<Camera>& cameras() const { return cameras_; }

@@ -43,8 +43,30 @@ void Session::open(const SiteRequest& request) {
 
 void Session::restart() {
   if (!request_) return;
+  SiteRequest request = *request_;
+  if (workspace_ && workspace_->site()) request.edited = {workspace_->site(), workspace_->settings()};
   retire_engine();
-  open(*request_);
+  open(request);
+}
+
+void Session::reload() {
+  if (!request_) return;
+  SiteRequest request = *request_;
+  request.edited.reset();
+  retire_engine();
+  open(request);
+}
+
+void Session::close() {
+  abandon_opening();
+  retire_engine();
+  request_.reset();
+  open_failed_ = false;
+  update_phase();
+}
+
+void Session::rename(const std::filesystem::path& site) {
+  if (request_) request_->site = site;
 }
 
 void Session::set_paused(bool paused) {
@@ -53,6 +75,7 @@ void Session::set_paused(bool paused) {
 }
 
 void Session::follow(Workspace& workspace) {
+  workspace_ = &workspace;
   connect(&workspace, &Workspace::settings_edited, this, [this, &workspace] {
     if (engine_) engine_->retune(workspace.settings());
   });
@@ -73,7 +96,7 @@ void Session::poll() {
   if (engine_) {
     for (const Event& event : engine_->take_events()) Q_EMIT reported(event);
   }
-  if (finished && request_->repeat && !opening_.valid()) restart();
+  if (finished && request_->repeat && !repeat_held_ && !opening_.valid()) restart();
   update_phase();
 }
 
@@ -90,11 +113,22 @@ void Session::adopt(Outcome outcome) {
   }
   retire_engine();
   engine_ = std::move(outcome.engine);
+  if (request_ && outcome.request.edited) outcome.request.site = request_->site;  // it may have been renamed
   const bool another_site = !request_ || request_->site != outcome.request.site;
   request_ = std::move(outcome.request);
   if (another_site) Q_EMIT reported(opening_notice(*request_, engine_->description()));
   Q_EMIT opened(engine_->description());
+  catch_up_with_edits();
   engine_->start();
+}
+
+// The user may have gone on editing while the engine restarted.
+void Session::catch_up_with_edits() {
+  if (!workspace_ || !request_->edited) return;
+  if (workspace_->site() != request_->edited->site) engine_->revise(workspace_->site());
+  if (!differing_knobs(workspace_->settings(), request_->edited->settings).empty()) {
+    engine_->retune(workspace_->settings());
+  }
 }
 
 void Session::retire_engine() {

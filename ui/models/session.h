@@ -3,6 +3,7 @@
 #pragma once
 
 #include <QObject>
+#include <QPointer>
 #include <QThreadPool>
 #include <cstdint>
 #include <exception>
@@ -32,8 +33,16 @@ class Session : public QObject {
 
   // What runs goes on until the new site has opened, so a wrong file does not end tracking.
   void open(const SiteRequest& request);
-  // Closes first, as a source may not bear a second reader.
+  // Closes first, as a source may not bear a second reader. The workspace's edits go into the new run.
   void restart();
+  // As restart(), but from what the files now say.
+  void reload();
+  void close();
+  // After the site has been saved under another name.
+  void rename(const std::filesystem::path& site);
+  // While this holds, a site that repeats waits at its end.
+  void set_repeat_held(bool held) { repeat_held_ = held; }
+  // Holds the files where they are.
   void set_paused(bool paused);
   // Passes on its edits and what it inspects, from now on.
   void follow(Workspace& workspace);
@@ -62,6 +71,7 @@ class Session : public QObject {
   };
 
   void adopt(Outcome outcome);
+  void catch_up_with_edits();
   void retire_engine();
   void abandon_opening();
   Phase present_phase() const;
@@ -71,6 +81,8 @@ class Session : public QObject {
   std::optional<SiteRequest> request_;
   std::unique_ptr<Engine> engine_;
   std::future<Outcome> opening_;
+  QPointer<Workspace> workspace_;
+  bool repeat_held_ = false;
   bool open_failed_ = false;
   Phase phase_ = Phase::kEmpty;
   QThreadPool worker_;

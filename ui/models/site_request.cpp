@@ -6,6 +6,7 @@
 namespace voxwatch::ui {
 
 LoadedSite load_site(const SiteRequest& request) {
+  if (request.edited) return *request.edited;
   auto site = std::make_shared<const Site>(open_site(request.site));
   require_trackable(*site);
   return {site, load_settings(request.settings, site->settings)};

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/engine/engine.h"
@@ -11,15 +12,16 @@
 
 namespace voxwatch::ui {
 
+struct LoadedSite {
+  std::shared_ptr<const Site> site;
+  Settings settings;
+};
+
 struct SiteRequest {
   std::filesystem::path site;
   SettingsRequest settings;
   bool repeat = false;  // starts again when it ends
-};
-
-struct LoadedSite {
-  std::shared_ptr<const Site> site;
-  Settings settings;
+  std::optional<LoadedSite> edited;  // of a restart: runs in place of what the files say
 };
 
 // Opens no source. Throws InputError.

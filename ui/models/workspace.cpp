@@ -3,17 +3,28 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/settings/knobs.h"
-
 namespace voxwatch::ui {
+namespace {
 
-void Workspace::begin(const EngineDescription& description) {
-  site_ = description.site;
-  settings_ = description.settings;
+bool same_masks_and_zones(const Site& one, const Site& other) {
+  return one.zones == other.zones &&
+         std::ranges::equal(one.cameras, other.cameras, {}, &SiteCamera::masks, &SiteCamera::masks);
+}
+
+}  // namespace
+
+void Workspace::begin(const EngineDescription& description, const Preset& preset) {
+  draft_ = saved_ = {description.site, description.settings, preset};
+  history_ = EditHistory(draft_);
+  begin_again();
+}
+
+void Workspace::begin_again() {
   request_crop(std::nullopt);
   choose_track(std::nullopt);
   choose_camera(std::nullopt);
   Q_EMIT begun();
+  Q_EMIT draft_changed();
 }
 
 void Workspace::choose_track(std::optional<std::uint32_t> id) {
@@ -31,30 +42,73 @@ void Workspace::request_crop(std::optional<CropRequest> request) {
 }
 
 void Workspace::set_masks(int camera, std::vector<Polygon> masks) {
-  if (site_->cameras[camera].masks == masks) return;
-  Site site = *site_;
-  site.cameras[camera].masks = std::move(masks);
-  revise(std::move(site));
+  if (site()->cameras[camera].masks == masks) return;
+  Site edited = *site();
+  edited.cameras[camera].masks = std::move(masks);
+  revise(std::move(edited));
 }
 
 void Workspace::set_zones(std::vector<Zone> zones) {
-  if (site_->zones == zones) return;
-  Site site = *site_;
-  site.zones = std::move(zones);
-  revise(std::move(site));
-}
-
-void Workspace::revise(Site site) {
-  ++site.revision;
-  site_ = std::make_shared<const Site>(std::move(site));
-  Q_EMIT site_edited();
+  if (site()->zones == zones) return;
+  Site edited = *site();
+  edited.zones = std::move(zones);
+  revise(std::move(edited));
 }
 
 void Workspace::set_settings(const Settings& settings) {
-  const auto same = [&](const Knob& knob) { return knob.field.read(settings) == knob.field.read(settings_); };
-  if (std::ranges::all_of(knobs(), same)) return;
-  settings_ = settings;
-  Q_EMIT settings_edited();
+  if (!differing_knobs(settings, draft_.settings).empty()) edit({site(), settings, preset()});
+}
+
+void Workspace::set_preset(const Preset& preset) {
+  const Settings settings = with_preset(draft_.settings, preset);
+  const bool same = preset.name == draft_.preset.name &&
+                    differing_knobs(preset.values, draft_.preset.values).empty() &&
+                    differing_knobs(settings, draft_.settings).empty();
+  if (!same) edit({site(), settings, preset});
+}
+
+void Workspace::undo() {
+  if (can_undo()) take(history_.undo());
+}
+
+void Workspace::redo() {
+  if (can_redo()) take(history_.redo());
+}
+
+void Workspace::mark_saved(const Draft& draft) {
+  saved_ = draft;
+  Q_EMIT draft_changed();
+}
+
+bool Workspace::has_unsaved_changes() const {
+  if (!site()) return false;
+  return !same_masks_and_zones(*site(), *saved_.site) || !differing_knobs(settings(), saved_.settings).empty();
+}
+
+void Workspace::revise(Site site) {
+  edit({std::make_shared<const Site>(std::move(site)), settings(), preset()});
+}
+
+void Workspace::edit(const Draft& draft) {
+  history_.record(draft);
+  take(draft);
+}
+
+// Revisions only count upwards, also where an edit is undone.
+void Workspace::take(Draft draft) {
+  const bool revised = site() && !same_masks_and_zones(*draft.site, *site());
+  const bool retuned = !differing_knobs(draft.settings, settings()).empty();
+  if (revised) {
+    Site next = *draft.site;
+    next.revision = site()->revision + 1;
+    draft.site = std::make_shared<const Site>(std::move(next));
+  } else {
+    draft.site = site();
+  }
+  draft_ = std::move(draft);
+  if (revised) Q_EMIT site_edited();
+  if (retuned) Q_EMIT settings_edited();
+  Q_EMIT draft_changed();
 }
 
 }  // namespace voxwatch::ui

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/engine/engine.h"
+#include "ui/models/edit_history.h"
 
 namespace voxwatch::ui {
 
@@ -17,7 +18,9 @@ class Workspace : public QObject {
 
  public:
   // For a run that has just opened. Nothing is chosen afterwards.
-  void begin(const EngineDescription& description);
+  void begin(const EngineDescription& description, const Preset& preset = {});
+  // For another run of the same site: the edits and their history stay.
+  void begin_again();
 
   std::optional<std::uint32_t> chosen_track() const { return inspection_.track; }
   void choose_track(std::optional<std::uint32_t> id);
@@ -30,13 +33,30 @@ class Workspace : public QObject {
   void request_crop(std::optional<CropRequest> request);
 
   // Null until a site has opened. Each edit makes a new revision.
-  const std::shared_ptr<const Site>& site() const { return site_; }
+  const std::shared_ptr<const Site>& site() const { return draft_.site; }
   void set_masks(int camera, std::vector<Polygon> masks);
   void set_zones(std::vector<Zone> zones);
 
   // Knobs that need a restart are held here too, and take effect with it.
-  const Settings& settings() const { return settings_; }
+  const Settings& settings() const { return draft_.settings; }
   void set_settings(const Settings& settings);
+  const Preset& preset() const { return draft_.preset; }
+  // Takes its values too.
+  void set_preset(const Preset& preset);
+
+  // These cover settings, masks and zones alike.
+  bool can_undo() const { return history_.can_undo(); }
+  bool can_redo() const { return history_.can_redo(); }
+  void undo();
+  void redo();
+  // The edits of one gesture, such as a drag, are undone together.
+  void set_in_gesture(bool in_gesture) { history_.set_in_gesture(in_gesture); }
+
+  const Draft& draft() const { return draft_; }
+  // As it was opened, or last saved.
+  const Draft& saved() const { return saved_; }
+  void mark_saved(const Draft& draft);
+  bool has_unsaved_changes() const;
 
  Q_SIGNALS:
   void begun();
@@ -45,12 +65,17 @@ class Workspace : public QObject {
   void inspection_changed();
   void site_edited();
   void settings_edited();
+  // After any edit, a change of preset, a save, and the beginning of a run.
+  void draft_changed();
 
  private:
   void revise(Site site);
+  void edit(const Draft& draft);
+  void take(Draft draft);
 
-  std::shared_ptr<const Site> site_;
-  Settings settings_;
+  Draft draft_;
+  Draft saved_;
+  EditHistory history_{Draft{}};
   Inspection inspection_;
   std::optional<int> camera_;
 };

@@ -1,48 +1,144 @@
 #include "ui/shell/main_window.h"
 
+#include <QCloseEvent>
+#include <QDir>
 #include <QDockWidget>
-#include <QEvent>
-#include <QLayout>
+#include <QMimeData>
 #include <algorithm>
+#include <utility>
 
-#include "ui/feeds/feed_wall.h"
+#include "core/simulation/scenario_file.h"
 #include "ui/messages/message_list.h"
 #include "ui/scene/scene_view.h"
+#include "ui/shell/dock_layout.h"
+#include "ui/shell/menu_bar.h"
 #include "ui/shell/run_toolbar.h"
+#include "ui/shell/site_files.h"
+#include "ui/shell/start_page.h"
+#include "ui/shell/status_bar.h"
+#include "ui/theme/dialogs.h"
+#include "ui/theme/theme.h"
 
 namespace voxwatch::ui {
 namespace {
 
 constexpr int kPollMs = 15;
 
+// Empty unless it is one file of this machine.
+QString file_in(const QMimeData& dragged) {
+  return dragged.urls().size() == 1 ? dragged.urls().front().toLocalFile() : QString();
+}
+
+QAction* fit_action(SceneView& scene) {
+  for (QAction* action : scene.actions()) {
+    if (action->shortcut() == QKeySequence(Qt::Key_F)) return action;
+  }
+  return scene.addAction("Fit view", Qt::Key_F, &scene, &SceneView::fit);
+}
+
 }  // namespace
 
-MainWindow::MainWindow(Session& session)
+MainWindow::MainWindow(Session& session, Preferences preferences)
     : session_(session),
+      preferences_(std::move(preferences)),
       scene_(new SceneView(workspace_)),
       messages_(new MessageLog),
       panels_(make_panels(session, workspace_)),
-      toolbar_(new RunToolbar(session, [this] { scene_->fit(); })) {
-  setWindowTitle("Voxwatch");
-  setContextMenuPolicy(Qt::NoContextMenu);  // Qt's own would hide the toolbar, with no way back
-  addToolBar(toolbar_);
-  setCentralWidget(scene_);
-  for (const auto& [title, area, panel] : panels_) add_dock(title, area, panel);
-  add_dock("Messages", Qt::BottomDockWidgetArea, new MessageList(*messages_));
-  messages_->setParent(this);
-  addAction("Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+      commands_(make_commands(*this)),
+      docks_(std::make_unique<DockLayout>(*this)),
+      files_(std::make_unique<SiteFiles>(*this, session, workspace_,
+                                         [this](const auto& file, const auto& copy) { note_saved(file, copy); })) {
+  build_frame();
+  connect_commands();
+  connect_session();
+  show_recent_sites();
+  follow_phase();
 
-  session_.follow(workspace_);
-  connect(&session_, &Session::opened, this, &MainWindow::begin_run);
-  connect(&session_, &Session::phase_changed, this, [this] { stale_ = true; });
-  connect(&session_, &Session::reported, this,
-          [this](const Event& event) { messages_->add(event, QTime::currentTime()); });
   connect(&poll_timer_, &QTimer::timeout, this, &MainWindow::poll);
   connect(&redraw_timer_, &QTimer::timeout, this, &MainWindow::redraw_in_pace);
   clock_.start();
   poll_timer_.start(kPollMs);
   redraw_timer_.setTimerType(Qt::PreciseTimer);
   redraw_timer_.start(kPollMs);
+}
+
+// Qt would destroy the panels after the workspace to which they refer.
+MainWindow::~MainWindow() {
+  store_preferences();
+  disconnect(&session_, nullptr, this, nullptr);
+  disconnect(&workspace_, nullptr, nullptr, nullptr);
+  const std::vector<QDockWidget*> docks = docks_->docks();
+  docks_.reset();
+  hide();
+  delete start_page_;
+  for (const QDockWidget* dock : docks) delete dock->widget();
+  delete scene_;
+}
+
+void MainWindow::build_frame() {
+  setContextMenuPolicy(Qt::NoContextMenu);  // Qt's own would hide the toolbar, with no way back
+  setAcceptDrops(true);
+  setCentralWidget(scene_);
+  for (const auto& [title, area, panel] : panels_) docks_->add(title, area, panel);
+  docks_->add("Messages", Qt::BottomDockWidgetArea, new MessageList(*messages_));
+  messages_->setParent(this);
+
+  toolbar_ = new RunToolbar(commands_, fit_action(*scene_));
+  addToolBar(toolbar_);
+  menus_ = new MenuBar(commands_, *scene_, docks_->docks());
+  setMenuBar(menus_);
+  status_bar_ = new StatusBar;
+  setStatusBar(status_bar_);
+  docks_->restore(preferences_);
+  start_page_ = new StartPage(*this, *files_);
+
+  (docks_->layout() == Layout::kEngineer ? commands_.engineer_layout : commands_.operator_layout)->setChecked(true);
+  (theme_name() == ThemeName::kLight ? commands_.light : commands_.dark)->setChecked(true);
+  commands_.lock->setChecked(docks_->locked());
+}
+
+void MainWindow::connect_commands() {
+  const auto on = [this](const QAction* command, auto act) { connect(command, &QAction::triggered, this, act); };
+  const auto on_preference = [&](const QAction* command, auto act) {
+    on(command, act);
+    on(command, &MainWindow::store_preferences);
+  };
+  on(commands_.start, [this] { start_page_->setVisible(!run_ || start_page_->isHidden()); });
+  on(commands_.open, [this] { files_->choose_and_open(); });
+  on(commands_.save, [this] { files_->save(); });
+  on(commands_.save_as, [this] { files_->save_as(); });
+  on(commands_.reload, [this] { files_->reload(); });
+  on(commands_.close, [this] { files_->close(); });
+  on(commands_.quit, [this] { close(); });
+  on(commands_.undo, [this] { workspace_.undo(); });
+  on(commands_.redo, [this] { workspace_.redo(); });
+  on(commands_.pause, &MainWindow::set_view_paused);
+  on(commands_.hold, [this](bool held) { session_.set_paused(held); });
+  on(commands_.restart, [this] { session_.restart(); });
+  on(commands_.full_screen, [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+  on_preference(commands_.operator_layout, [this] { docks_->arrange(Layout::kOperator); });
+  on_preference(commands_.engineer_layout, [this] { docks_->arrange(Layout::kEngineer); });
+  on_preference(commands_.lock, [this](bool locked) { docks_->set_locked(locked); });
+  on_preference(commands_.dark, [] { set_theme(ThemeName::kDark); });
+  on_preference(commands_.light, [] { set_theme(ThemeName::kLight); });
+}
+
+void MainWindow::connect_session() {
+  session_.follow(workspace_);
+  connect(&session_, &Session::opened, this, &MainWindow::begin_run);
+  connect(&session_, &Session::phase_changed, this, &MainWindow::follow_phase);
+  connect(&session_, &Session::reported, this, &MainWindow::report);
+  connect(&workspace_, &Workspace::settings_edited, this, [this] {
+    if (run_) run_->live().retune(workspace_.settings());
+  });
+  for (const auto signal : {&Workspace::draft_changed, &Workspace::track_chosen, &Workspace::camera_chosen}) {
+    connect(&workspace_, signal, this, [this] { stale_ = true; });
+  }
+  connect(&workspace_, &Workspace::draft_changed, this, &MainWindow::update_commands);
+  // A panel that comes to the front has missed the redraws since it was last there.
+  for (const QDockWidget* dock : docks_->docks()) {
+    connect(dock, &QDockWidget::visibilityChanged, docks_.get(), [this] { stale_ = true; });
+  }
 }
 
 QImage MainWindow::screenshot() {
@@ -53,6 +149,7 @@ QImage MainWindow::screenshot() {
 
 // Qt paints the window in this event, which is most of a frame's cost.
 bool MainWindow::event(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) stale_ = true;
   if (event->type() != QEvent::UpdateRequest) return QMainWindow::event(event);
   const double start_ms = now_ms();
   const bool handled = QMainWindow::event(event);
@@ -60,68 +157,169 @@ bool MainWindow::event(QEvent* event) {
   return handled;
 }
 
-void MainWindow::add_dock(const QString& title, Qt::DockWidgetArea area, QWidget* panel) {
-  auto* dock = new QDockWidget(title);
-  dock->setObjectName(title);
-  dock->setFeatures(QDockWidget::DockWidgetMovable);
-  dock->setWidget(panel);
-  addDockWidget(area, dock);
+void MainWindow::resizeEvent(QResizeEvent*) {
+  if (docks_) docks_->fit();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (std::exchange(may_close_, false) || !isWindowModified()) return;
+  event->ignore();
+  files_->settle_changes([this] {
+    may_close_ = true;
+    close();
+  });
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (file_in(*event->mimeData()).isEmpty()) return;
+  event->setDropAction(Qt::CopyAction);  // after a move, its source would delete the file
+  event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  files_->open(to_path(file_in(*event->mimeData())));
 }
 
 void MainWindow::begin_run(const EngineDescription& description) {
-  const bool another_site = !run_ || run_->description().site->file != description.site->file;
-  run_ = std::make_shared<LiveRun>(description);
-  workspace_.begin(description);
-  for (const DockedPanel& docked : panels_) docked.panel->set_run(run_);
-  if (another_site) {
-    // Qt takes "[*]" in a title for a placeholder, unless it is doubled.
-    setWindowTitle(QString::fromStdString(site_name(session_.request()->site)).replace("[*]", "[*][*]") +
-                   " – Voxwatch");
-    size_docks();
+  const SiteRequest& request = *session_.request();
+  set_view_paused(false);
+  run_.emplace(description);
+  if (request.edited) {
+    workspace_.begin_again();
+    run_->live().retune(workspace_.settings());
+  } else {
+    workspace_.begin(description, built_in_preset(request.settings.preset));
   }
-  scene_->set_run(run_);
+  for (const DockedPanel& docked : panels_) docked.panel->set_run(run_->shown());
+  if (!request.edited) {
+    start_page_->set_failure("");
+    start_page_->hide();
+    docks_->fit();
+    note_recent(request.site);
+  }
+  scene_->set_run(run_->shown());
   stale_ = true;
 }
 
-void MainWindow::size_docks() {
-  const auto dock = [&](const char* title) { return findChild<QDockWidget*>(title); };
-  const auto* feeds = dynamic_cast<FeedWall*>(dock("Feeds")->widget());
-  resizeDocks({dock("Performance")}, {std::clamp(height() / 4 - 20, 160, 260)}, Qt::Vertical);
-  layout()->activate();  // the wall's best width depends on the height that is left
-  resizeDocks({dock("Feeds"), dock("Performance"), dock("Messages")},
-              {feeds->best_width(width() * 40 / 100), width() * 2 / 3, width() / 3}, Qt::Horizontal);
-  layout()->activate();
+void MainWindow::follow_phase() {
+  if (!session_.request()) {
+    set_view_paused(false);
+    run_.reset();
+    start_page_->setVisible(session_.phase() != Phase::kOpening);
+  }
+  update_commands();
+  stale_ = true;
+}
+
+void MainWindow::report(const Event& event) {
+  if (event.kind == EventKind::kAlert) return;
+  messages_->add(event, QTime::currentTime());
+  status_bar_->tell(QString::fromStdString(event.text));
+  if (event.kind != EventKind::kFault) return;
+  docks_->reveal("Messages");
+  if (!run_ || start_page_->isVisible()) start_page_->set_failure(QString::fromStdString(event.text));
+}
+
+void MainWindow::note_saved(const std::filesystem::path& file, const std::filesystem::path& copy) {
+  std::string text = "Saved " + file.string();
+  if (!copy.empty()) text += "; the earlier file, with any comments, is kept as " + copy.filename().string();
+  report({EventKind::kNotice, text});
+  note_recent(file);
+  stale_ = true;
+}
+
+void MainWindow::set_view_paused(bool paused) {
+  if (run_) run_->set_paused(paused);
+  session_.set_repeat_held(paused);  // a new run would take away what the user is looking at
+  commands_.pause->setChecked(paused);
+  update_commands();
+  stale_ = true;
+}
+
+void MainWindow::update_commands() {
+  const Phase phase = session_.phase();
+  const bool open = run_ && session_.request();
+  const bool playing = open && (phase == Phase::kRunning || phase == Phase::kPaused);
+  const bool unsaved = open && workspace_.has_unsaved_changes();
+  for (QAction* command : {commands_.save, commands_.save_as, commands_.close}) command->setEnabled(open);
+  for (QAction* command : {commands_.restart, commands_.reload}) command->setEnabled(open && phase != Phase::kOpening);
+  commands_.undo->setEnabled(open && workspace_.can_undo());
+  commands_.redo->setEnabled(open && workspace_.can_redo());
+  commands_.pause->setEnabled(playing || commands_.pause->isChecked());
+  commands_.hold->setEnabled(playing && run()->description().last_time_s);  // a live camera cannot be held
+  commands_.hold->setChecked(phase == Phase::kPaused);
+  start_page_->set_site_open(open);
+
+  // Qt takes "[*]" in a title for the place of its mark, unless it is doubled.
+  const QString site = open ? to_text(site_name(session_.request()->site)).replace("[*]", "[*][*]") : "";
+  setWindowTitle(open ? site + "[*] – Voxwatch" : "Voxwatch[*]");
+  setWindowModified(unsaved);
+}
+
+void MainWindow::note_recent(const std::filesystem::path& site) {
+  if (site.native().starts_with(kBuiltInScenarioPrefix)) return;
+  preferences_.note_recent(QDir::cleanPath(QDir::current().absoluteFilePath(to_text(site))));
+  show_recent_sites();
+  store_preferences();
+}
+
+void MainWindow::show_recent_sites() {
+  start_page_->set_recent_sites(preferences_.recent_sites);
+  menus_->set_recent_sites(preferences_.recent_sites, [this](const QString& site) { files_->open(to_path(site)); });
+}
+
+void MainWindow::store_preferences() {
+  if (preferences_.file.isEmpty()) return;
+  docks_->store(preferences_);
+  preferences_.light = theme_name() == ThemeName::kLight;
+  preferences_.geometry = saveGeometry();
+  preferences_writer_.run(
+      [preferences = preferences_] {
+        write_preferences(preferences);
+        return nullptr;
+      },
+      [this](const std::string& reason) { report({EventKind::kNotice, reason}); });
 }
 
 void MainWindow::poll() {
   session_.poll();
   if (!run_) return;
-  const Snapshot* before = &run_->snapshot();
+  LiveRun& live = run_->live();
+  const Snapshot* before = &live.snapshot();
   const bool running = session_.phase() == Phase::kRunning;
   if (running) {
-    run_->observe(session_.newest(), now_ms() / 1000);
+    live.observe(session_.newest(), now_ms() / 1000);
   } else {
-    run_->rest(session_.newest());
+    live.rest(session_.newest());
   }
   // While it runs, the rates change even where no snapshot comes.
-  stale_ = stale_ || running || &run_->snapshot() != before;
+  stale_ = stale_ || running || &live.snapshot() != before;
 }
 
 void MainWindow::redraw() {
   stale_ = false;
-  scene_->update();
+  toolbar_->set_status(status_of(session_, run(), run_ && run_->paused()));
+  status_bar_->refresh(run(), scene_->drawing_path());
+  if (start_page_->isVisible()) return;
+  scene_->refresh();
   for (const DockedPanel& docked : panels_) {
-    if (docked.panel->isVisible()) docked.panel->refresh();
+    // Qt keeps a tab that is not in front visible, outside the window.
+    if (!docked.panel->visibleRegion().isEmpty()) docked.panel->refresh();
   }
-  toolbar_->refresh(run_.get());
 }
 
 void MainWindow::redraw_in_pace() {
   redraw_timer_.start(qRound(pace_.next_interval_ms()));
   poll();
-  if (!stale_ || isMinimized()) return;
+  if (isMinimized()) return;
   const double start_ms = now_ms();
-  redraw();
+  if (stale_) {
+    redraw();
+  } else {
+    status_bar_->refresh(run(), scene_->drawing_path());
+  }
   pace_.spend(now_ms() - start_ms);
 }
 

@@ -6,55 +6,91 @@
 #include <QMainWindow>
 #include <QTimer>
 #include <memory>
+#include <optional>
 
-#include "ui/models/live_run.h"
+#include "ui/models/file_worker.h"
 #include "ui/models/message_log.h"
+#include "ui/models/preferences.h"
 #include "ui/models/redraw_pace.h"
 #include "ui/models/session.h"
+#include "ui/models/shown_run.h"
+#include "ui/shell/commands.h"
 #include "ui/shell/panel_list.h"
 
 namespace voxwatch::ui {
 
+class DockLayout;
+class MenuBar;
 class RunToolbar;
 class SceneView;
+class SiteFiles;
+class StartPage;
+class StatusBar;
 
 class MainWindow : public QMainWindow {
  public:
-  // The session must outlive the window. Throws std::runtime_error where the display has no OpenGL.
-  explicit MainWindow(Session& session);
+  // The session must outlive the window. The preferences' theme and geometry are for the caller to apply.
+  // Throws std::runtime_error where the display has no OpenGL.
+  explicit MainWindow(Session& session, Preferences preferences = {});
+  ~MainWindow() override;
 
-  // Null until a site has opened.
-  const LiveRun* run() const { return run_.get(); }
+  // Null unless a site is open.
+  const LiveRun* run() const { return run_ ? run_->shown().get() : nullptr; }
   Workspace& workspace() { return workspace_; }
   // The window with the newest snapshot in it, 3D view and all.
   QImage screenshot();
 
  protected:
   bool event(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
 
  private:
-  void add_dock(const QString& title, Qt::DockWidgetArea area, QWidget* panel);
+  void build_frame();
+  void connect_commands();
+  void connect_session();
+
   void begin_run(const EngineDescription& description);
-  void size_docks();
+  void follow_phase();
+  void report(const Event& event);
+  void note_saved(const std::filesystem::path& file, const std::filesystem::path& copy);
+  void set_view_paused(bool paused);
+  void update_commands();
+
+  void note_recent(const std::filesystem::path& site);
+  void show_recent_sites();
+  void store_preferences();
+
   void poll();
   void redraw();
   void redraw_in_pace();
   double now_ms() const { return static_cast<double>(clock_.nsecsElapsed()) / 1e6; }
 
   Session& session_;
+  Preferences preferences_;
   Workspace workspace_;
-  std::shared_ptr<LiveRun> run_;
+  std::optional<ShownRun> run_;
 
   SceneView* scene_;  // first, as it may throw
   MessageLog* messages_;
   std::vector<DockedPanel> panels_;
-  RunToolbar* toolbar_;
+  Commands commands_;
+  std::unique_ptr<DockLayout> docks_;
+  std::unique_ptr<SiteFiles> files_;
+  MenuBar* menus_ = nullptr;
+  RunToolbar* toolbar_ = nullptr;
+  StatusBar* status_bar_ = nullptr;
+  StartPage* start_page_ = nullptr;
+  FileWorker preferences_writer_;
 
   QElapsedTimer clock_;
   QTimer poll_timer_;
   QTimer redraw_timer_;
   RedrawPace pace_;
   bool stale_ = true;  // whether the panels show less than is known
+  bool may_close_ = false;
 };
 
 }  // namespace voxwatch::ui

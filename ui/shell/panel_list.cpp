@@ -2,6 +2,7 @@
 
 #include "ui/charts/performance_panel.h"
 #include "ui/feeds/feed_wall.h"
+#include "ui/tuning/tuning_panel.h"
 
 namespace voxwatch::ui {
 
@@ -11,6 +12,7 @@ std::vector<DockedPanel> make_panels([[maybe_unused]] Session& session,
   panels.push_back({"Feeds", Qt::LeftDockWidgetArea, new FeedWall});
 
   panels.push_back({"Performance", Qt::BottomDockWidgetArea, new PerformancePanel});
+  panels.push_back({"Tuning", Qt::RightDockWidgetArea, new TuningPanel(session, workspace)});
   return panels;
 }
 

@@ -18,7 +18,7 @@ std::pair<QString, QColor> state_of(Phase phase) {
     case Phase::kRunning:
       return {"Running", theme().healthy};
     case Phase::kPaused:
-      return {"Paused", theme().accent};
+      return {"Held", theme().accent};
     case Phase::kFinished:
       return {"Finished", theme().muted};
     case Phase::kFailed:
@@ -38,15 +38,16 @@ QString time_of(const LiveRun& run) {
 
 }  // namespace
 
-Status status_of(const Session& session, const LiveRun* run) {
+Status status_of(const Session& session, const LiveRun* run, bool view_paused) {
   const auto [state, colour] = state_of(session.phase());
   Status status{.state = "● " + state, .state_colour = colour};
-  if (run == nullptr) return status;
+  if (run == nullptr || !session.request()) return status;
   const EngineDescription& description = run->description();
   const std::size_t tracks = run->snapshot().fusion.tracks.size();
   status.site = QString::fromStdString(site_name(session.request()->site));
   status.tracks = QString(tracks == 1 ? "%1 track" : "%1 tracks").arg(tracks);
   status.time = time_of(*run);
+  if (view_paused) status.view = "View paused";
   status.backend = QString::fromStdString(description.backend).toUpper();
   status.detail =
       QString::fromStdString(session.request()->site.string() + "\n" + description.backend_detail);
@@ -78,6 +79,7 @@ void StatusStrip::paintEvent(QPaintEvent*) {
   put_at_right(status_.state, status_.state_colour, "● Finished");
   put_at_right(status_.time, theme().muted, "00.0 s of 00.0 s");
   put_at_right(status_.tracks, theme().text, "000 tracks");
+  if (!status_.view.isEmpty()) put_at_right(status_.view, theme().accent, "");
 
   QFont bold = font();
   bold.setWeight(QFont::Bold);

@@ -11,6 +11,7 @@ namespace voxwatch::ui {
 
 struct Status {
   QString site, tracks, time, state, backend;
+  QString view;  // empty unless it is paused
   QColor state_colour;
   QString detail;  // the tooltip
 
@@ -18,7 +19,7 @@ struct Status {
 };
 
 // `run` is null until a site has opened.
-Status status_of(const Session& session, const LiveRun* run);
+Status status_of(const Session& session, const LiveRun* run, bool view_paused);
 
 class StatusStrip : public QWidget {
  public:

@@ -5,12 +5,16 @@
 #include <QFont>
 #include <QIcon>
 #include <QPalette>
+#include <QPointer>
+#include <QWidget>
 #include <algorithm>
 #include <array>
 #include <stdexcept>
 
 namespace voxwatch::ui {
 namespace {
+
+ThemeName present_theme = ThemeName::kDark;
 
 QPalette palette_of(const Theme& colours) {
   QPalette palette(colours.raised, colours.window);
@@ -26,6 +30,9 @@ QPalette palette_of(const Theme& colours) {
   palette.setColor(QPalette::PlaceholderText, colours.muted);
   palette.setColor(QPalette::Highlight, mixed(colours.window, colours.accent, 0.35));
   palette.setColor(QPalette::HighlightedText, colours.text);
+  palette.setColor(QPalette::Accent, colours.accent);
+  palette.setColor(QPalette::Link, colours.accent);
+  palette.setColor(QPalette::BrightText, colours.fault);
   return palette;
 }
 
@@ -53,13 +60,46 @@ const Theme& theme() {
                           .camera = QColor(0xa9b6c9),
                           .few_cameras = QColor(0x4f3aa8),
                           .many_cameras = QColor(0xc4b2ff)};
-  return dark;
+  static const Theme light{.window = QColor(0xeef1f5),
+                           .well = QColor(0xfcfdfe),
+                           .raised = QColor(0xdfe4ec),
+                           .border = QColor(0xc9d0db),
+                           .text = QColor(0x1b2330),
+                           .muted = QColor(0x586579),
+                           .accent = QColor(0x1668b8),
+                           .healthy = QColor(0x0b7d5a),
+                           .warning = QColor(0xa86200),
+                           .fault = QColor(0xc62828),
+                           .grid = QColor(0xc3cbd8),
+                           .volume = QColor(0x7d9cc4),
+                           .camera = QColor(0x4a586e),
+                           .few_cameras = QColor(0xc0b0f2),
+                           .many_cameras = QColor(0x4a25b5)};
+  return present_theme == ThemeName::kDark ? dark : light;
+}
+
+ThemeName theme_name() {
+  return present_theme;
+}
+
+void set_theme(ThemeName name) {
+  present_theme = name;
+  QApplication::setPalette(palette_of(theme()));
+  qApp->setStyleSheet(style_sheet());  // it looks the palette up only when it is set
+  // Qt tells only the widgets that inherit their whole palette.
+  const QWidgetList all = QApplication::allWidgets();
+  for (const QPointer<QWidget>& widget : QList<QPointer<QWidget>>(all.begin(), all.end())) {
+    QEvent change(QEvent::PaletteChange);
+    if (widget) QApplication::sendEvent(widget, &change);
+    if (widget) widget->update();
+  }
 }
 
 QColor track_colour(std::uint32_t id) {
-  static constexpr std::array<QRgb, kTrackColours> kColours{0xdddddd, 0x56b4e9, 0xbbcc33, 0xe08fc0,
-                                                            0x1fae86, 0xaaf0f0, 0x7f86f5};
-  return {kColours[id % kTrackColours]};
+  using Colours = std::array<QRgb, kTrackColours>;
+  static constexpr Colours kOnDark{0xdddddd, 0x56b4e9, 0xbbcc33, 0xe08fc0, 0x1fae86, 0xaaf0f0, 0x7f86f5};
+  static constexpr Colours kOnLight{0x3a3a3a, 0x0072b2, 0x748200, 0xb8468c, 0x00704f, 0x1a9aa8, 0x4b45d0};
+  return {(present_theme == ThemeName::kDark ? kOnDark : kOnLight)[id % kTrackColours]};
 }
 
 QColor mixed(const QColor& from, const QColor& to, double share) {

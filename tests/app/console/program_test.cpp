@@ -37,18 +37,33 @@ class ProgramTest : public QObject {
     const QImage image((folder / "demo.png").c_str());
     QCOMPARE(image.size(), QGuiApplication::primaryScreen()->availableSize());
 
-    const QRect feeds = part(image, 0, 0.08, 0.15, 0.9);
+    const QRect feeds = part(image, 0, 0.1, 0.15, 0.7);
     const int sky =
         count_pixels(image, feeds, [](QRgb pixel) { return qIsGray(pixel) && qGray(pixel) > 90; });
     QCOMPARE_GT(sky, feeds.width() * feeds.height() / 2);
     QCOMPARE_GE(track_colours_in(image, feeds), 5);
 
-    const QRect scene = part(image, 0.4, 0.08, 1, 0.7);
+    const QRect scene = part(image, 0.35, 0.1, 0.78, 0.7);
     QCOMPARE_GT(count_colour(image, scene, ui::theme().volume), 300);
     QCOMPARE_GE(track_colours_in(image, scene), 5);
 
     QCOMPARE_GT(count_colour(image, part(image, 0.2, 0.82, 0.8, 1), ui::theme().accent), 20);
     QCOMPARE(count_colour(image, image.rect(), ui::theme().fault), 0);
+  }
+
+  void a_screenshot_takes_its_theme_from_the_flag_and_leaves_the_preferences_alone() {
+    const ScratchFolder folder;
+    const auto restore = qScopeGuard([was = qgetenv("XDG_CONFIG_HOME")] { qputenv("XDG_CONFIG_HOME", was); });
+    qputenv("XDG_CONFIG_HOME", folder.path().c_str());
+    const std::string stored = "[General]\ntheme=light\n";
+    folder.write("voxwatch/console.ini", stored);
+    const auto corner_grey = [&](std::vector<std::string> flags) {
+      flags.insert(flags.begin(), {"console", "--screenshot", folder / "shot.png", "--after", "0"});
+      return run_voxwatch(flags).status == 0 ? qGray(QImage((folder / "shot.png").c_str()).pixel(0, 0)) : 128;
+    };
+    QCOMPARE_LT(corner_grey({}), 60);
+    QCOMPARE_GT(corner_grey({"--theme", "light", "--layout", "engineer"}), 200);
+    QCOMPARE(folder.read("voxwatch/console.ini"), stored);
   }
 
   void a_missing_site_is_wrong_input() {

@@ -1,0 +1,19 @@
+// The window's own commands, which its menus and its toolbar share. Each is a child of the window, with its
+// member's name. What they do is the window's business. GUI thread.
+#pragma once
+
+class QAction;
+class QWidget;
+
+namespace voxwatch::ui {
+
+struct Commands {
+  QAction *start, *open, *save, *save_as, *reload, *close, *quit;
+  QAction *undo, *redo;
+  QAction *pause, *hold, *restart;
+  QAction *operator_layout, *engineer_layout, *lock, *dark, *light, *full_screen;
+};
+
+Commands make_commands(QWidget& window);
+
+}  // namespace voxwatch::ui

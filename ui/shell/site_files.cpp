@@ -1,0 +1,111 @@
+#include "ui/shell/site_files.h"
+
+#include <QMessageBox>
+#include <utility>
+
+#include "core/simulation/scenario_file.h"
+#include "ui/models/saving.h"
+#include "ui/theme/dialogs.h"
+
+namespace voxwatch::ui {
+
+namespace fs = std::filesystem;
+
+SiteFiles::SiteFiles(QWidget& window, Session& session, Workspace& workspace, Saved saved)
+    : window_(window), session_(session), workspace_(workspace), saved_(std::move(saved)) {
+  connect(&session_, &Session::opened, this, [this] {
+    if (!command_line_) command_line_ = session_.request()->settings;
+    if (!session_.request()->edited) ++sites_opened_;
+  });
+}
+
+void SiteFiles::open(const fs::path& site) {
+  settle_changes([this, site] { session_.open({site, command_line_.value_or(SettingsRequest{})}); });
+}
+
+void SiteFiles::open_demo(const std::string& name) {
+  settle_changes([this, name] {
+    SiteRequest request{.site = std::string(kBuiltInScenarioPrefix) + name, .repeat = true};
+    if (command_line_) request.settings.backend = command_line_->backend;
+    session_.open(request);
+  });
+}
+
+void SiteFiles::choose_and_open() {
+  choose_file_to_open(&window_, "Open a site", "Sites and scenarios", folder(),
+                      [this](const fs::path& file) { open(file); });
+}
+
+void SiteFiles::reload() {
+  settle_changes([this] { session_.reload(); });
+}
+
+void SiteFiles::close() {
+  settle_changes([this] {
+    ++sites_opened_;
+    session_.close();
+  });
+}
+
+void SiteFiles::save(const Then& then) {
+  if (!session_.request()) return;
+  if (is_scenario()) {
+    save_as(then);
+  } else {
+    write(session_.request()->site, then);
+  }
+}
+
+void SiteFiles::save_as(const Then& then) {
+  if (!session_.request()) return;
+  const fs::path suggestion = is_scenario() ? folder() / "site.yaml" : session_.request()->site;
+  choose_file_to_save(&window_, "Save the site", "Sites", suggestion,
+                      [this, then, site = sites_opened_](const fs::path& file) {
+                        if (site == sites_opened_) write(file, then);
+                      });
+}
+
+void SiteFiles::settle_changes(const Then& then) {
+  if (!session_.request() || !workspace_.has_unsaved_changes()) {
+    then();
+    return;
+  }
+  QMessageBox* box =
+      make_message_box(&window_, "Save the changes to " + to_text(site_name(session_.request()->site)) + "?",
+                       "Its settings, masks or zones have been changed.");
+  box->setIcon(QMessageBox::Question);
+  box->setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+  box->setDefaultButton(QMessageBox::Save);
+  connect(box, &QMessageBox::finished, this, [this, then, site = sites_opened_](int answer) {
+    if (site != sites_opened_) return;
+    if (answer == QMessageBox::Save) save(then);
+    if (answer == QMessageBox::Discard) then();
+  });
+  box->open();
+}
+
+bool SiteFiles::is_scenario() const {
+  return workspace_.site()->cameras.front().source == session_.request()->site;
+}
+
+fs::path SiteFiles::folder() const {
+  return session_.request() ? session_.request()->site.parent_path() : fs::path();
+}
+
+void SiteFiles::write(const fs::path& file, const Then& then) {
+  const auto finish = [this, file, then, draft = workspace_.draft(), site = sites_opened_](const fs::path& copy) {
+    if (site == sites_opened_) {
+      session_.rename(file);
+      workspace_.mark_saved(draft);
+    }
+    saved_(file, copy);
+    if (then && site == sites_opened_) settle_changes(then);  // the user may have edited meanwhile
+  };
+  worker_.run(
+      [file, finish, site = site_to_save(workspace_.draft(), session_.request()->settings)] {
+        return [finish, copy = save_site(site, file)] { finish(copy); };
+      },
+      [this](const std::string& reason) { show_failure(&window_, "The site has not been saved.", reason); });
+}
+
+}  // namespace voxwatch::ui

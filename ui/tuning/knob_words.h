@@ -1,0 +1,19 @@
+// What the tuning panel calls a knob and its section, all made from the table of settings. Any thread.
+#pragma once
+
+#include <QString>
+
+#include "core/settings/knob.h"
+
+namespace voxwatch::ui {
+
+// "Max speed" for tracking.max_speed_mps.
+QString knob_title(const Knob& knob);
+// "Tracking" for the same.
+QString section_title(const Knob& knob);
+// Its help, its range, and whether it needs a restart.
+QString knob_explanation(const Knob& knob);
+// Whether each word stands, in any case, in its key, title, unit or help.
+bool matches(const Knob& knob, const QString& search);
+
+}  // namespace voxwatch::ui
