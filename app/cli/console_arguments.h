@@ -14,7 +14,7 @@ struct ConsoleArguments {
   std::filesystem::path site;  // empty for the demo
   std::filesystem::path screenshot;
   std::optional<double> after_s;
-  std::string theme;   // these two are empty where the user's last choice holds
+  std::string theme;  // these two are empty where the user's last choice holds
   std::string layout;
   SettingsRequest settings;
 };

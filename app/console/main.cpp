@@ -46,7 +46,7 @@ void save_png(const QImage& image, OutputFile& file) {
 // Shows the window until it is closed, or for so long after the site has opened; then gives its picture.
 // Throws what kept that first site from opening.
 QImage show_window(const ui::SiteRequest& request, const ui::Preferences& preferences,
- std::optional<double> screenshot_after_s) {
+                   std::optional<double> screenshot_after_s) {
   if (preferences.light) ui::set_theme(ui::ThemeName::kLight);
   ui::Session session(ui::open_live_engine);
   ui::MainWindow window(session, preferences);
@@ -84,7 +84,8 @@ QImage show_window(const ui::SiteRequest& request, const ui::Preferences& prefer
   if (window.restoreGeometry(preferences.geometry)) {
     window.show();
   } else {
-    window.setGeometry(window.screen()->availableGeometry());  // there may be no window manager to maximise it
+    window.setGeometry(
+        window.screen()->availableGeometry());  // there may be no window manager to maximise it
     window.showMaximized();
   }
   QApplication::exec();
@@ -104,7 +105,8 @@ void run_console(const cli::ConsoleArguments& arguments) {
     return;
   }
   OutputFile file(arguments.screenshot, {&request.site, 1});
-  const QImage picture = show_window(request, preferences_of(arguments), arguments.after_s.value_or(kDefaultAfterS));
+  const QImage picture =
+      show_window(request, preferences_of(arguments), arguments.after_s.value_or(kDefaultAfterS));
   if (picture.isNull()) throw std::runtime_error("the console was closed before its screenshot");
   save_png(picture, file);
 }

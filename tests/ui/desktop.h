@@ -89,7 +89,8 @@ class Desktop {
   void click_tab(const QString& title) {
     for (QTabBar* tabs : window_->findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
       for (int tab = 0; tabs->isVisible() && tab < tabs->count(); ++tab) {
-        if (tabs->tabText(tab) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
+        if (tabs->tabText(tab) == title)
+          QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
       }
     }
     wait_for("the panel", [&] { return in_sight(named<QDockWidget>(title)); });

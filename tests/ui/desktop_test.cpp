@@ -137,7 +137,12 @@ class DesktopTest : public QObject {
     QCOMPARE(folder().read("mast.yaml.1.bak"), original);
     QCOMPARE(load_site({folder() / "mast.yaml.bak"}).settings.motion.peak_sigma, 9.0);
     QCOMPARE(load_site({folder() / "mast.yaml"}).settings.motion.peak_sigma, 10.0);
-    QVERIFY(desktop_->named<QAbstractItemView>("messages").model()->index(2, 0).data().toString().endsWith("mast.yaml.1.bak"));
+    QVERIFY(desktop_->named<QAbstractItemView>("messages")
+                .model()
+                ->index(2, 0)
+                .data()
+                .toString()
+                .endsWith("mast.yaml.1.bak"));
   }
 
   void closing_asks_about_unsaved_changes_and_does_as_it_is_told() {
@@ -213,7 +218,8 @@ class DesktopTest : public QObject {
   }
 
   void the_sites_clock_tells_local_time() {
-    const auto restore = qScopeGuard([was = qgetenv("TZ")] { was.isNull() ? qunsetenv("TZ") : qputenv("TZ", was); });
+    const auto restore =
+        qScopeGuard([was = qgetenv("TZ")] { was.isNull() ? qunsetenv("TZ") : qputenv("TZ", was); });
     qputenv("TZ", "UTC-9");
     desktop_->open({write_commented_site("epoch: 2026-05-01T20:00:00Z\n")});
     QTRY_VERIFY(desktop_->named<QLabel>("site_clock").text().contains("2026-05-02 05:"));

@@ -143,7 +143,8 @@ class TuningTest : public QObject {
   }
 
   void a_demo_repeats_with_the_edits() {
-    const auto brief = desktop_->folder.write("brief.yaml", QString(kSmallScenario).replace("600", "1").toStdString());
+    const auto brief =
+        desktop_->folder.write("brief.yaml", QString(kSmallScenario).replace("600", "1").toStdString());
     desktop_->open({.site = brief, .repeat = true});
     desktop_->open_by([&] { set("motion.peak_sigma", "11"); });
     QCOMPARE(desktop_->window().run()->description().settings.motion.peak_sigma, 11.0);

@@ -19,8 +19,8 @@ namespace fs = std::filesystem;
 fs::path back_up(const fs::path& file) {
   if (!fs::is_regular_file(file)) return {};
   std::ifstream stream(file, std::ios::binary);
-  const bool commented = std::find(std::istreambuf_iterator<char>(stream), {}, '#') !=
-                         std::istreambuf_iterator<char>();
+  const bool commented =
+      std::find(std::istreambuf_iterator<char>(stream), {}, '#') != std::istreambuf_iterator<char>();
   const auto numbered = [&](int number) { return fs::path(std::format("{}.{}.bak", file.string(), number)); };
   fs::path copy = file.string() + ".bak";
   if (commented) {
@@ -56,7 +56,8 @@ Site site_to_save(const Draft& draft, const SettingsRequest& command_line) {
     // --backend speaks of this machine, on this day.
     if (knob.key == "system.backend" && knob.get(draft.settings) == command_line.backend) {
       if (named) written.push_back(*own);
-    } else if (named || differs(knob, draft.settings, {}) || differs(knob, draft.settings, started_with.values)) {
+    } else if (named || differs(knob, draft.settings, {}) ||
+               differs(knob, draft.settings, started_with.values)) {
       written.push_back({std::string(knob.key), knob.get(draft.settings)});
     }
   }
@@ -71,7 +72,9 @@ fs::path save_site(const Site& site, const fs::path& file) {
       throw InputError({file}, "the cameras' pictures come from this file; choose another name");
     }
   }
-  { const OutputFile writable(file); }  // fails in the file's own name, and before any copy is made
+  {
+    const OutputFile writable(file);
+  }  // fails in the file's own name, and before any copy is made
   require_readable_once_written(site, file);
   fs::path copy = back_up(file);
   write_site(site, file);

@@ -20,7 +20,7 @@ struct LoadedSite {
 struct SiteRequest {
   std::filesystem::path site;
   SettingsRequest settings;
-  bool repeat = false;  // starts again when it ends
+  bool repeat = false;               // starts again when it ends
   std::optional<LoadedSite> edited;  // of a restart: runs in place of what the files say
 };
 

@@ -82,7 +82,8 @@ void Workspace::mark_saved(const Draft& draft) {
 
 bool Workspace::has_unsaved_changes() const {
   if (!site()) return false;
-  return !same_masks_and_zones(*site(), *saved_.site) || !differing_knobs(settings(), saved_.settings).empty();
+  return !same_masks_and_zones(*site(), *saved_.site) ||
+         !differing_knobs(settings(), saved_.settings).empty();
 }
 
 void Workspace::revise(Site site) {

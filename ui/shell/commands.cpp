@@ -32,7 +32,8 @@ Commands make_commands(QWidget& window) {
       .hold = add("hold", "&Hold playback", "Shift+Space", "Hold the files where they are; no frame is lost"),
       .restart = add("restart", "&Restart", "Ctrl+R", "Start again, with every change that you have made"),
       .operator_layout = add("operator_layout", "&Operator layout", "Ctrl+1", "Tracks and alerts in front"),
-      .engineer_layout = add("engineer_layout", "&Engineer layout", "Ctrl+2", "Tuning in front, and wide feeds"),
+      .engineer_layout =
+          add("engineer_layout", "&Engineer layout", "Ctrl+2", "Tuning in front, and wide feeds"),
       .lock = add("lock", "Loc&k panels", "", "Unlock them to move, stack or float them by their titles"),
       .dark = add("dark", "&Dark", "", "Colours for a dim room"),
       .light = add("light", "&Light", "", "Colours for daylight and print"),
@@ -43,7 +44,8 @@ Commands make_commands(QWidget& window) {
   }
   commands.open->setIconText("Open");
   for (QAction* action : {commands.pause, commands.hold, commands.lock}) action->setCheckable(true);
-  for (const auto& choices : {QList{commands.operator_layout, commands.engineer_layout}, {commands.dark, commands.light}}) {
+  for (const auto& choices :
+       {QList{commands.operator_layout, commands.engineer_layout}, {commands.dark, commands.light}}) {
     auto* group = new QActionGroup(&window);
     for (QAction* action : choices) group->addAction(action)->setCheckable(true);
   }

@@ -65,9 +65,11 @@ void DockLayout::arrange(Layout layout) {
                     layout == Layout::kEngineer ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea);
   std::vector<Dock> ordered = docks_;
   std::ranges::stable_partition(ordered, [](const Dock& dock) {
-    return dock.widget->objectName() == kCharts || in_front(Layout::kOperator).contains(dock.widget->objectName());
+    return dock.widget->objectName() == kCharts ||
+           in_front(Layout::kOperator).contains(dock.widget->objectName());
   });
-  std::ranges::stable_partition(ordered, [](const Dock& dock) { return dock.widget->objectName() == kCharts; });
+  std::ranges::stable_partition(ordered,
+                                [](const Dock& dock) { return dock.widget->objectName() == kCharts; });
   std::map<Qt::DockWidgetArea, QDockWidget*> first_tabs;
   for (const auto& [dock, home] : ordered) {
     window_.addDockWidget(home, dock);
@@ -135,7 +137,8 @@ bool DockLayout::eventFilter(QObject*, QEvent* event) {
 }
 
 QDockWidget* DockLayout::find(const QString& title) const {
-  const auto found = std::ranges::find(docks_, title, [](const Dock& dock) { return dock.widget->objectName(); });
+  const auto found =
+      std::ranges::find(docks_, title, [](const Dock& dock) { return dock.widget->objectName(); });
   return found == docks_.end() ? nullptr : found->widget;
 }
 
@@ -147,7 +150,8 @@ void DockLayout::resize(Qt::DockWidgetArea area, Qt::Orientation orientation, in
 
 void DockLayout::update_title_bars() {
   for (QDockWidget* dock : docks()) {
-    const bool has_tab = std::ranges::any_of(window_.tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
+    const bool has_tab =
+        std::ranges::any_of(window_.tabifiedDockWidgets(dock), std::not_fn(&QWidget::isHidden));
     QWidget* blank = dock->titleBarWidget();
     if ((locked_ && has_tab) == (blank != nullptr)) continue;
     dock->setTitleBarWidget(blank == nullptr ? new QWidget(dock) : nullptr);

@@ -46,8 +46,9 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
       panels_(make_panels(session, workspace_)),
       commands_(make_commands(*this)),
       docks_(std::make_unique<DockLayout>(*this)),
-      files_(std::make_unique<SiteFiles>(*this, session, workspace_,
-                                         [this](const auto& file, const auto& copy) { note_saved(file, copy); })) {
+      files_(std::make_unique<SiteFiles>(
+          *this, session, workspace_,
+          [this](const auto& file, const auto& copy) { note_saved(file, copy); })) {
   build_frame();
   connect_commands();
   connect_session();
@@ -92,13 +93,16 @@ void MainWindow::build_frame() {
   docks_->restore(preferences_);
   start_page_ = new StartPage(*this, *files_);
 
-  (docks_->layout() == Layout::kEngineer ? commands_.engineer_layout : commands_.operator_layout)->setChecked(true);
+  (docks_->layout() == Layout::kEngineer ? commands_.engineer_layout : commands_.operator_layout)
+      ->setChecked(true);
   (theme_name() == ThemeName::kLight ? commands_.light : commands_.dark)->setChecked(true);
   commands_.lock->setChecked(docks_->locked());
 }
 
 void MainWindow::connect_commands() {
-  const auto on = [this](const QAction* command, auto act) { connect(command, &QAction::triggered, this, act); };
+  const auto on = [this](const QAction* command, auto act) {
+    connect(command, &QAction::triggered, this, act);
+  };
   const auto on_preference = [&](const QAction* command, auto act) {
     on(command, act);
     on(command, &MainWindow::store_preferences);
@@ -244,7 +248,8 @@ void MainWindow::update_commands() {
   const bool playing = open && (phase == Phase::kRunning || phase == Phase::kPaused);
   const bool unsaved = open && workspace_.has_unsaved_changes();
   for (QAction* command : {commands_.save, commands_.save_as, commands_.close}) command->setEnabled(open);
-  for (QAction* command : {commands_.restart, commands_.reload}) command->setEnabled(open && phase != Phase::kOpening);
+  for (QAction* command : {commands_.restart, commands_.reload})
+    command->setEnabled(open && phase != Phase::kOpening);
   commands_.undo->setEnabled(open && workspace_.can_undo());
   commands_.redo->setEnabled(open && workspace_.can_redo());
   commands_.pause->setEnabled(playing || commands_.pause->isChecked());
@@ -267,7 +272,8 @@ void MainWindow::note_recent(const std::filesystem::path& site) {
 
 void MainWindow::show_recent_sites() {
   start_page_->set_recent_sites(preferences_.recent_sites);
-  menus_->set_recent_sites(preferences_.recent_sites, [this](const QString& site) { files_->open(to_path(site)); });
+  menus_->set_recent_sites(preferences_.recent_sites,
+                           [this](const QString& site) { files_->open(to_path(site)); });
 }
 
 void MainWindow::store_preferences() {

@@ -4,7 +4,8 @@
 
 namespace voxwatch::ui {
 
-RunToolbar::RunToolbar(const Commands& commands, QAction* fit_view) : QToolBar("Run"), status_(new StatusStrip) {
+RunToolbar::RunToolbar(const Commands& commands, QAction* fit_view)
+    : QToolBar("Run"), status_(new StatusStrip) {
   setObjectName("toolbar");
   setMovable(false);
   setIconSize({16, 16});

@@ -93,7 +93,8 @@ fs::path SiteFiles::folder() const {
 }
 
 void SiteFiles::write(const fs::path& file, const Then& then) {
-  const auto finish = [this, file, then, draft = workspace_.draft(), site = sites_opened_](const fs::path& copy) {
+  const auto finish = [this, file, then, draft = workspace_.draft(),
+                       site = sites_opened_](const fs::path& copy) {
     if (site == sites_opened_) {
       session_.rename(file);
       workspace_.mark_saved(draft);

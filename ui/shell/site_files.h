@@ -45,7 +45,8 @@ class SiteFiles : public QObject {
   Workspace& workspace_;
   Saved saved_;
   std::optional<SettingsRequest> command_line_;
-  int sites_opened_ = 0;  // tells whether a dialog's answer or a finished save is still about the present site
+  int sites_opened_ =
+      0;  // tells whether a dialog's answer or a finished save is still about the present site
   FileWorker worker_;
 };
 

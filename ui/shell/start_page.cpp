@@ -41,7 +41,8 @@ class Card : public QAbstractButton {
     const QRect room = rect().adjusted(12, 6, -12, -6);
     const auto put = [&](const QString& text, const QColor& colour, int alignment) {
       painter.setPen(colour);
-      painter.drawText(room, alignment | Qt::TextSingleLine, fontMetrics().elidedText(text, elision_, room.width()));
+      painter.drawText(room, alignment | Qt::TextSingleLine,
+                       fontMetrics().elidedText(text, elision_, room.width()));
     };
     put(name_, theme().text, Qt::AlignTop);
     put(detail_, theme().muted, Qt::AlignBottom);
@@ -138,7 +139,8 @@ void StartPage::set_recent_sites(const QStringList& sites) {
     delete item;
   }
   recent_->addWidget(make_label("Recent sites", "heading"));
-  if (sites.isEmpty()) recent_->addWidget(make_label("The sites that you open will be listed here.", "muted"));
+  if (sites.isEmpty())
+    recent_->addWidget(make_label("The sites that you open will be listed here.", "muted"));
   for (const QString& site : sites) {
     auto* card = new Card(to_text(site_name(to_path(site))), site, Qt::ElideMiddle);
     connect(card, &Card::clicked, this, [this, site] { files_.open(to_path(site)); });
@@ -157,7 +159,8 @@ void StartPage::set_site_open(bool open) {
 }
 
 bool StartPage::eventFilter(QObject*, QEvent* event) {
-  if (isVisible() && (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest)) cover_panels();
+  if (isVisible() && (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest))
+    cover_panels();
   return false;
 }
 

@@ -22,7 +22,8 @@ QString site_clock(const LiveRun& run) {
 StatusBar::StatusBar() : drawing_(make_label("")), site_clock_(make_label("")), clock_(make_label("")) {
   setSizeGripEnabled(false);
   drawing_->setObjectName("drawing_path");
-  drawing_->setToolTip("How voxels and tracks reach the 3D view: within the GPU, by CUDA-GL interop, or by upload");
+  drawing_->setToolTip(
+      "How voxels and tracks reach the 3D view: within the GPU, by CUDA-GL interop, or by upload");
   site_clock_->setObjectName("site_clock");
   site_clock_->setToolTip("When that which is shown happened, in local time");
   clock_->setToolTip("Local time");

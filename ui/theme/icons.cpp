@@ -20,7 +20,8 @@ class TintedIcon : public QIconEngine {
     if (tinted.isNull()) return tinted;
     QPainter painter(&tinted);
     painter.setCompositionMode(QPainter::CompositionMode_SourceIn);
-    painter.fillRect(tinted.rect(), mixed(theme().window, theme().text, mode == QIcon::Disabled ? 0.3 : 0.85));
+    painter.fillRect(tinted.rect(),
+                     mixed(theme().window, theme().text, mode == QIcon::Disabled ? 0.3 : 0.85));
     painter.end();
     return tinted;
   }

@@ -80,7 +80,8 @@ void KnobList::set_filter(const QString& search, KnobFilter filter) {
 bool KnobList::passes(const Knob& knob) const {
   if (!search_.isEmpty() && !matches(knob, search_)) return false;
   if (filter_ == KnobFilter::kAll) return true;
-  const Settings& other = filter_ == KnobFilter::kUnsaved ? workspace_.saved().settings : workspace_.preset().values;
+  const Settings& other =
+      filter_ == KnobFilter::kUnsaved ? workspace_.saved().settings : workspace_.preset().values;
   return differs(knob, workspace_.settings(), other);
 }
 
@@ -91,8 +92,8 @@ void KnobList::apply_filter() {
     group.heading->setHidden(std::ranges::all_of(group.rows, &QWidget::isHidden));
     any = any || !group.heading->isHidden();
   }
-  const char* unchanged =
-      filter_ == KnobFilter::kUnsaved ? "Every setting is as it was saved." : "Every setting is as in the preset.";
+  const char* unchanged = filter_ == KnobFilter::kUnsaved ? "Every setting is as it was saved."
+                                                          : "Every setting is as in the preset.";
   nothing_->setText(search_.isEmpty() ? unchanged : "No setting matches.");
   nothing_->setHidden(any);
 }

@@ -129,13 +129,16 @@ void KnobRow::show_value() {
 
 void KnobRow::show_state(const Settings& running) {
   show_value();
-  const auto differs_from = [&](const Settings& other) { return differs(knob_, workspace_.settings(), other); };
+  const auto differs_from = [&](const Settings& other) {
+    return differs(knob_, workspace_.settings(), other);
+  };
   const Settings& preset = workspace_.preset().values;
   const Settings& saved = workspace_.saved().settings;
   QStringList differences;
   if (differs_from(preset)) differences.append("Preset: " + text_in(preset));
   if (differs_from(saved)) differences.append("Saved: " + text_in(saved));
-  if (knob_.needs_restart && differs_from(running)) differences.append("Until a restart: " + text_in(running));
+  if (knob_.needs_restart && differs_from(running))
+    differences.append("Until a restart: " + text_in(running));
   differences_->setText(differences.join("  ·  "));
   differences_->setHidden(differences.isEmpty());
   reset_->setHidden(!differs_from(preset));
@@ -149,7 +152,8 @@ bool KnobRow::eventFilter(QObject* watched, QEvent* event) {
     event->ignore();
     return true;
   }
-  if (watched != field_ || (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)) return false;
+  if (watched != field_ || (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress))
+    return false;
   const auto* key = static_cast<QKeyEvent*>(event);
   if (field_->isModified() && key->key() == Qt::Key_Escape) {
     if (event->type() == QEvent::KeyPress) apply(text_in(workspace_.settings()));

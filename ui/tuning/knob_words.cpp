@@ -39,13 +39,15 @@ QString knob_explanation(const Knob& knob) {
   QString explanation = text(knob.help).remove('`');
   if (knob.field.kind == KnobKind::kReal || knob.field.kind == KnobKind::kWhole) {
     // Its spaces do not break, so that a range stays on one line.
-    explanation += QString(" %1\u00a0to\u00a0%2.").arg(text(number_text(knob.range.least)), text(number_text(knob.range.most)));
+    explanation += QString(" %1\u00a0to\u00a0%2.")
+                       .arg(text(number_text(knob.range.least)), text(number_text(knob.range.most)));
   }
   return knob.needs_restart ? explanation + " Needs a restart." : explanation;
 }
 
 bool matches(const Knob& knob, const QString& search) {
-  const QString all = QStringList{text(knob.key), knob_title(knob), text(knob.unit), knob_explanation(knob)}.join(' ');
+  const QString all =
+      QStringList{text(knob.key), knob_title(knob), text(knob.unit), knob_explanation(knob)}.join(' ');
   return std::ranges::all_of(search.split(' ', Qt::SkipEmptyParts),
                              [&](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
 }

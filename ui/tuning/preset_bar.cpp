@@ -41,7 +41,8 @@ PresetBar::PresetBar(Workspace& workspace)
   choices_->setToolTip("Sets the knobs as that preset has them");
   choices_->setFocusPolicy(Qt::StrongFocus);
   choices_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  connect(choices_, &QComboBox::activated, this, [this](int index) { workspace_.set_preset(presets_[index]); });
+  connect(choices_, &QComboBox::activated, this,
+          [this](int index) { workspace_.set_preset(presets_[index]); });
   connect(undo_, &QToolButton::clicked, &workspace_, &Workspace::undo);
   connect(redo_, &QToolButton::clicked, &workspace_, &Workspace::redo);
 
@@ -50,7 +51,8 @@ PresetBar::PresetBar(Workspace& workspace)
   revert_ = add_command("revert_settings", "Revert to the saved settings", "Masks and zones stay as they are",
                         [this] { workspace_.set_settings(workspace_.saved().settings); });
   add_command("load_preset", "Load preset…", "Any file that --config reads", [this] {
-    choose_file_to_open(this, "Load a preset", "Presets", folder_, [this](const fs::path& file) { load(file); });
+    choose_file_to_open(this, "Load a preset", "Presets", folder_,
+                        [this](const fs::path& file) { load(file); });
   });
   add_command("save_preset", "Save as preset…", "A file that --config reads", [this] {
     choose_file_to_save(this, "Save a preset", "Presets", folder_ / "preset.yaml",
@@ -82,8 +84,9 @@ QAction* PresetBar::add_command(const char* name, const QString& text, const QSt
 
 void PresetBar::load(const fs::path& file) {
   folder_ = file.parent_path();
-  worker_.run([this, file] { return [this, preset = read_preset_file(file)] { workspace_.set_preset(preset); }; },
-              [this](const std::string& reason) { show_failure(this, "The preset has not been loaded.", reason); });
+  worker_.run(
+      [this, file] { return [this, preset = read_preset_file(file)] { workspace_.set_preset(preset); }; },
+      [this](const std::string& reason) { show_failure(this, "The preset has not been loaded.", reason); });
 }
 
 void PresetBar::save(const fs::path& file) {

@@ -18,7 +18,8 @@ class PresetBar : public QWidget {
   explicit PresetBar(Workspace& workspace);
 
  private:
-  QAction* add_command(const char* name, const QString& text, const QString& tip, const std::function<void()>& act);
+  QAction* add_command(const char* name, const QString& text, const QString& tip,
+                       const std::function<void()>& act);
   void load(const std::filesystem::path& file);
   void save(const std::filesystem::path& file);
   void show_state();

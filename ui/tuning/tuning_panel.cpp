@@ -78,10 +78,13 @@ void TuningPanel::set_run(std::shared_ptr<const LiveRun> run) {
 void TuningPanel::show_state() {
   const Settings& settings = workspace_.settings();
   list_->show_state(running_);
-  filter_->setItemText(1, QString("Off preset (%1)").arg(differing_knobs(settings, workspace_.preset().values).size()));
-  filter_->setItemText(2, QString("Unsaved (%1)").arg(differing_knobs(settings, workspace_.saved().settings).size()));
+  filter_->setItemText(
+      1, QString("Off preset (%1)").arg(differing_knobs(settings, workspace_.preset().values).size()));
+  filter_->setItemText(
+      2, QString("Unsaved (%1)").arg(differing_knobs(settings, workspace_.saved().settings).size()));
   const auto waiting = std::ranges::count_if(differing_knobs(settings, running_), &Knob::needs_restart);
-  waiting_->setText(waiting == 1 ? "1 change waits for a restart." : QString("%1 changes wait for a restart.").arg(waiting));
+  waiting_->setText(waiting == 1 ? "1 change waits for a restart."
+                                 : QString("%1 changes wait for a restart.").arg(waiting));
   waiting_->parentWidget()->setHidden(waiting == 0);
 }
 
