@@ -1,4 +1,4 @@
-// Turns Ctrl-C and SIGTERM into a request, so that a command can finish its file.
+// Turns Ctrl-C, SIGTERM and SIGHUP into a request, so that a command can finish its file.
 #pragma once
 
 namespace voxwatch::cli {

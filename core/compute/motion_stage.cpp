@@ -6,10 +6,13 @@
 #include <tuple>
 #include <utility>
 
+#include "core/compute/grey_scale.h"
 #include "core/files/input_error.h"
 
 namespace voxwatch {
 namespace {
+
+constexpr int kFramesBetweenScales = 16;
 
 std::vector<TileBits> masked_tiles(const std::vector<Polygon>& masks, const MotionSetup& setup) {
   if (masks.empty()) return {};
@@ -83,7 +86,7 @@ MotionRule MotionStage::next_rule() {
           .peak_sigma = static_cast<float>(settings_.peak_sigma),
           // The first difference has no noise to be clipped by.
           .clip_sigma = frame == 1 ? kNoClip : static_cast<float>(settings_.clip_sigma),
-          .min_noise_q4 = static_cast<float>(settings_.min_noise * 16),
+          .min_noise_q4 = static_cast<float>(settings_.min_noise * counts_in_level_ * 16),
           .tile_noise = settings_.noise_scope == NoiseScope::kTile,
           .report = frame >= settings_.warm_up_frames};
 }
@@ -93,6 +96,9 @@ MotionPacket MotionStage::process(PictureView frame, double source_time_s, Previ
   if (preview != nullptr) {
     *preview = {binned(frame.format, setup_.preview_binning).size, setup_.preview_binning, frame.format.bits,
                 std::vector<std::uint16_t>(setup_.preview_pixels())};
+  }
+  if (frames_ < settings_.warm_up_frames || frames_ % kFramesBetweenScales == 0) {
+    counts_in_level_ = counts_in_grey_level(frame);
   }
   const MotionRule rule = next_rule();
   const bool fitted = kernel_->run(frame, rule, lit_, preview != nullptr ? preview->pixels.data() : nullptr);

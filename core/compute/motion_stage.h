@@ -43,6 +43,7 @@ class MotionStage {
   MotionSetup setup_;
   std::unique_ptr<MotionKernel> kernel_;
   std::int64_t frames_ = 0;
+  double counts_in_level_ = 1;
   std::vector<LitPixel> lit_;
   BlobFinder blobs_;
 };

@@ -20,6 +20,11 @@ constexpr double kSameTimeS = 1e-6;
 
 Sources open_sources(const Site& site, const Settings& settings) {
   require_trackable(site);
+  if (settings.carving.min_cameras > std::ssize(site.cameras)) {
+    throw InputError(Place{site.file},
+                     "carving.min_cameras is " + std::to_string(settings.carving.min_cameras) +
+                         ", but the site has only " + std::to_string(site.cameras.size()) + " cameras");
+  }
   const int decoder_threads = std::max(thread_count(settings) / static_cast<int>(site.cameras.size()), 1);
   Sources sources;
   for (const SiteCamera& camera : site.cameras) sources.push_back(open_source(camera, decoder_threads));

@@ -64,7 +64,7 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
      .help = "Differences are clipped here before they are learnt."},
     {.key = "motion.min_noise", .field = FIELD(motion.min_noise),
      .range = {0.01, 10000}, .unit = "grey levels",
-     .essential = true, .help = "The floor of the noise."},
+     .essential = true, .help = "The floor of the noise, in the levels of an 8-bit picture."},
     {.key = "motion.learning_rate", .field = FIELD(motion.learning_rate),
      .range = {0.001, 0.5}, .unit = "1/frame",
      .essential = true, .help = "How fast the background follows the picture."},

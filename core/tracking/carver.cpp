@@ -37,6 +37,16 @@ std::array<MaskWord, kBlindGridSide> blind_grid(const Witness& witness) {
   return grid;
 }
 
+// A body needs nearly every camera, so one that is dark, frozen or blocked would veto it. Where most cameras
+// have motion, one with none at all is taken to be such.
+bool few_are_still(std::span<const Witness> witnesses) {
+  int lead = 0;
+  for (const Witness& witness : witnesses) {
+    if (witness.current()) lead += witness.frames().back().blobs().empty() ? -1 : 1;
+  }
+  return lead > 0;
+}
+
 }  // namespace
 
 double slack_m(const Witness& witness, double time_s, const TrackingSettings& tracking) {
@@ -106,12 +116,18 @@ int Carver::load(std::span<const Witness> witnesses, Blobs blobs, double time_s)
   views_.clear();
   runs_.clear();
   int views_with_motion = 0;
+  const bool bodies = settings_.objects.model == ObjectModel::kBody;
+  const bool excuse_the_still = bodies && few_are_still(witnesses);
+  // A body's own width covers most of its way, and the full slack would join it to its neighbours.
+  const double slack_share = bodies ? 1.0 / 3 : 1;
   for (std::size_t i = 0; i < witnesses.size(); ++i) {
     if (!witnesses[i].current()) continue;
     const SeenFrame& frame = witnesses[i].frames().back();
     views_.push_back(cameras_[i]);
-    views_.back().slack_m = static_cast<float>(slack_m(witnesses[i], time_s, settings_.tracking));
-    views_.back().silence_counts = frame.packet().sight == Sight::kWatching;
+    views_.back().slack_m =
+        static_cast<float>(slack_share * slack_m(witnesses[i], time_s, settings_.tracking));
+    views_.back().silence_counts =
+        frame.packet().sight == Sight::kWatching && !(excuse_the_still && frame.blobs().empty());
     if ((blobs == Blobs::kAll ? frame.blobs().size() : frame.unexplained()) == 0) continue;
     load_runs(frame, blobs);
     ++views_with_motion;

@@ -101,13 +101,15 @@ class FrameClaims {
   // Objects that cross in the picture make one blob, whose centre is that of neither.
   void share(const Forecast& expected) {
     int holder = kUnassigned;
-    seen_.for_blobs_near(expected.pixel, 1, [&](int index) {
+    // A table's points have no size, so the tolerance stands in for it.
+    const double reach_px = seen_.packet().sight == Sight::kPointsOnly ? settings_.carving.tolerance_px : 1;
+    seen_.for_blobs_near(expected.pixel, reach_px, [&](int index) {
       if (first_claim_[index] != kUnassigned) holder = first_claim_[index];
     });
     if (holder == kUnassigned) return;
     Bearing& held = claims_[holder].bearing;
     held.shared = true;
-    held.blur_px = longer_side_px(seen_.blobs()[held.blob]) / 2;
+    held.blur_px = std::max(longer_side_px(seen_.blobs()[held.blob]) / 2, reach_px);
     Claim claim{expected.track, held};
     (claims_[holder].track < expected.track ? claim.bearing : held).borrowed = true;
     claims_.push_back(claim);

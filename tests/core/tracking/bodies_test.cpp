@@ -44,6 +44,15 @@ TEST(Bodies, AWideObjectIsOneTrackWithAnExtent) {
   }
 }
 
+TEST(Bodies, OneCameraThatHasGoneDarkVetoesNothing) {
+  StagedScene scene = balls(4);
+  scene.objects = {flying({-5, 0, 40}, {6, 2, 0})};
+  scene.shows = [](int camera, double) { return camera != 1; };
+  const auto steps = scene.run(1);
+  EXPECT_EQ(track_count(steps), 1);
+  EXPECT_LT(mean_error_m(steps, scene.objects[0], 0.5), 0.4);
+}
+
 TEST(Bodies, KeepTheirIdsWhenTheyBrushPastOneAnother) {
   StagedScene scene = balls(5);
   scene.objects = {flying({-12, 2.2, 40}, {10, 0, 0}), flying({12, -2.2, 40}, {-10, 0, 0})};
