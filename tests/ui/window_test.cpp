@@ -14,11 +14,11 @@
 #include "tests/ui/pixels.h"
 #include "tests/ui/scripted_engine.h"
 #include "tests/ui/suite.h"
-#include "ui/charts/time_chart.h"
 #include "ui/feeds/feed_wall.h"
 #include "ui/scene/scene_view.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/status_strip.h"
+#include "ui/theme/time_chart.h"
 
 namespace voxwatch::testing {
 
@@ -202,10 +202,10 @@ class WindowTest : public QObject {
 
   void the_charts_show_nothing_before_they_know_and_then_the_engines_figures() {
     const auto& latency = panel<TimeChart>("Latency");
-    QCOMPARE(latency.reading(), "–");
+    QCOMPARE(latency.reading(), "–, budget 50 ms");
     QCOMPARE(panel<TimeChart>("Frame rate").reading(), "–, target 30 fps");
-    show(quiet());
-    QTRY_COMPARE(latency.reading(), "12.0 ms");
+    int step = 0;
+    QTRY_COMPARE((show(quiet(step++)), latency.reading()), "12.0 ms, budget 50 ms");
     QCOMPARE(latency.points().back(), QPointF(0, 12));
   }
 

@@ -1,29 +1,37 @@
-// The panel that shows whether the engine keeps up: its frame rate against the target, and its latency.
-// GUI thread.
+// The panel that shows whether the engine keeps up: its frame rate against the target, and its latency by
+// stage against the budget. GUI thread.
 #pragma once
 
-#include <memory>
+#include <optional>
 
-#include "ui/models/live_run.h"
-#include "ui/theme/panel.h"
+#include "ui/models/rate_meter.h"
+#include "ui/theme/chart_panel.h"
 
 namespace voxwatch::ui {
 
-class TimeChart;
+class LatencyTable;
 
-class PerformancePanel : public Panel {
+class PerformancePanel : public ChartPanel {
  public:
-  explicit PerformancePanel(QWidget* parent = nullptr);
+  PerformancePanel(Session& session, Workspace& workspace);
 
   void set_run(std::shared_ptr<const LiveRun> run) override;
-  // Costs nothing unless there is a new sample.
   void refresh() override;
 
  private:
-  std::shared_ptr<const LiveRun> run_;
+  void note_step(const Snapshot& snapshot, double time_s) override;
+  void take_sample(const Sample& sample) override;
+  void mark_budget();
+
+  const Workspace& tuned_;
   TimeChart* rate_;
   TimeChart* latency_;
-  double shown_s_ = 0;  // the time of the newest sample that is drawn
+  LatencyTable* table_;
+  RateMeter steps_{1};
+  std::optional<StepTiming> slowest_;  // of the steps since the last sample
+  double step_s_ = 0;
+  double stepped_s_ = 0;  // when the newest step was seen
+  bool table_stale_ = false;
 };
 
 }  // namespace voxwatch::ui

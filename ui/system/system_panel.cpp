@@ -1,0 +1,64 @@
+#include "ui/system/system_panel.h"
+
+#include <QVBoxLayout>
+#include <utility>
+
+namespace voxwatch::ui {
+namespace {
+
+std::optional<double> in_gigabytes(std::optional<double> bytes) {
+  return bytes ? std::optional(*bytes / 1e9) : std::nullopt;
+}
+
+}  // namespace
+
+SystemPanel::SystemPanel(Session& session, Workspace& workspace)
+    : ChartPanel(session, workspace), sampled_(session) {
+  auto* rows = new QVBoxLayout(this);
+  rows->setContentsMargins(0, 4, 0, 4);
+  rows->setSpacing(0);
+  const QString needs_cuda = "\nIt is read from the NVIDIA driver, where the back end is CUDA.";
+  tracks_ = add_row("Tracks", "", 0, "Confirmed tracks.");
+  drops_ = add_row("Dropped frames", "/s", 1, "Of all cameras together.");
+  cpu_ = add_row("CPU load", "%", 0, "Of the cores that Voxwatch may use, by all programs.");
+  memory_ = add_row("Memory", "GB", 2, "What Voxwatch holds in the machine's memory.");
+  gpu_ = add_row("GPU load", "%", 0, "The share of time in which any kernel ran." + needs_cuda);
+  gpu_memory_ = add_row("GPU memory", "GB", 2, "In use by all programs." + needs_cuda);
+  temperature_ = add_row("GPU temperature", "°C", 0, "Of the chip." + needs_cuda);
+  power_ = add_row("GPU power", "W", 0, "Of the whole board." + needs_cuda);
+  for (TimeChart* chart : {cpu_, gpu_, temperature_}) chart->set_full_scale(100);
+  for (TimeChart* chart : {tracks_, drops_}) chart->set_full_scale(5);
+}
+
+void SystemPanel::set_run(std::shared_ptr<const LiveRun> run) {
+  dropped_.clear();
+  ChartPanel::set_run(std::move(run));
+}
+
+TimeChart* SystemPanel::add_row(const QString& title, const QString& unit, int decimals,
+                                const QString& help) {
+  TimeChart* chart = add_chart(title, {.unit = unit, .decimals = decimals, .compact = true});
+  chart->setToolTip(help);
+  static_cast<QVBoxLayout*>(layout())->addWidget(chart, 1);
+  return chart;
+}
+
+void SystemPanel::take_sample(const Sample& sample) {
+  const SystemLoad load = sampled_.load();
+  cpu_->add(0, sample.time_s, load.cpu_percent);
+  memory_->add(0, sample.time_s, in_gigabytes(load.process_bytes));
+  gpu_->add(0, sample.time_s, load.gpu_percent);
+  gpu_memory_->set_full_scale(in_gigabytes(load.gpu_total_bytes).value_or(1));
+  gpu_memory_->add(0, sample.time_s, in_gigabytes(load.gpu_used_bytes));
+  temperature_->add(0, sample.time_s, load.gpu_celsius);
+  power_->add(0, sample.time_s, load.gpu_watts);
+  if (sample.newest == nullptr) return;
+
+  tracks_->add(0, sample.time_s, static_cast<double>(sample.newest->fusion.tracks.size()));
+  std::int64_t dropped = 0;
+  for (const CameraStatus& camera : sample.newest->cameras) dropped += camera.dropped;
+  dropped_.add(dropped, sample.published_s, sample.time_s);
+  if (const auto per_s = dropped_.per_s()) drops_->add(0, sample.time_s, per_s);
+}
+
+}  // namespace voxwatch::ui
