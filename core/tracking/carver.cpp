@@ -185,11 +185,13 @@ std::vector<Cell> Carver::cells_around(std::span<const Vec3> places) const {
 void Carver::descend(std::span<const Cell> seeds, Quorum quorum, int views_with_motion, Carving& carving) {
   CarveJob job{
       {static_cast<float>(volume_.longest_side()), volume_.size().as<float>(), quorum}, views_, runs_, seeds};
+  job.keep_on_device = keep_on_device_;
   leaves_.clear();
   for (int& least = job.rule.quorum.least; least <= views_with_motion && !kernel_->carve(job, leaves_);) {
     carving.overflowed = true;
     least = std::max(least + 1, (least + views_with_motion) / 2);
   }
+  if (!leaves_.empty()) carving.on_device = kernel_->device_leaves();
   std::ranges::sort(leaves_);
   carving.voxels.reserve(leaves_.size());
   for (const Leaf& leaf : leaves_) {

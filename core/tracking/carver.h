@@ -14,9 +14,10 @@ namespace voxwatch {
 enum class Blobs : bool { kAll, kUnexplained };
 
 struct Carving {
-  double time_s = 0;          // amid the frames' times
-  std::vector<Voxel> voxels;  // in an order that does not depend on the back end
-  bool overflowed = false;    // the cells ran out, and it asked for more cameras
+  double time_s = 0;                              // amid the frames' times
+  std::vector<Voxel> voxels;                      // in an order that does not depend on the back end
+  bool overflowed = false;                        // the cells ran out, and it asked for more cameras
+  std::shared_ptr<const DeviceLeaves> on_device;  // the same voxels; may be null
 };
 
 // How far an object may have moved between any row of the camera's newest frame and `time_s`.
@@ -31,6 +32,8 @@ class Carver {
          const Settings& settings);
 
   void retune(std::span<const Witness> witnesses, const Settings& settings);
+  // Whether later carvings also leave their voxels on the GPU, to be drawn from there.
+  void keep_on_device(bool keep) { keep_on_device_ = keep; }
 
   Carving carve(std::span<const Witness> witnesses, Blobs blobs, Quorum quorum);
   // With all blobs, but only close to these places.
@@ -50,6 +53,7 @@ class Carver {
   std::vector<CarveView> views_;
   std::vector<MaskRun> runs_;
   std::vector<Leaf> leaves_;
+  bool keep_on_device_ = false;
 };
 
 }  // namespace voxwatch

@@ -35,6 +35,20 @@ std::vector<Quorum> quorums_for(std::span<const Witness> witnesses, const Carvin
           wanted};
 }
 
+void clear_voxels(FusionResult& result) {
+  result.voxels.clear();
+  result.device_voxels.clear();
+}
+
+void add_voxels(Carving carving, FusionResult& result) {
+  if (result.voxels.empty()) {
+    result.voxels = std::move(carving.voxels);
+  } else {
+    result.voxels.insert(result.voxels.end(), carving.voxels.begin(), carving.voxels.end());
+  }
+  if (carving.on_device) result.device_voxels.push_back(std::move(carving.on_device));
+}
+
 }  // namespace
 
 Fusion::Fusion(const Site& site, const Box& volume, const Settings& settings, const Backend& backend)
@@ -70,6 +84,7 @@ FusionResult Fusion::advance(const Step& step, bool with_details) {
     return (static_cast<double>(step.number - 1) + share) / steps_per_s;
   };
   FusionResult result{time_at(1)};
+  carver_.keep_on_device(with_details);
   const int rounds = rounds_for(step);
   for (int round = 1; round <= rounds; ++round) {
     const double time_s = time_at(static_cast<double>(round) / rounds);
@@ -80,7 +95,7 @@ FusionResult Fusion::advance(const Step& step, bool with_details) {
       witnesses_[packet->camera].take(packet);
     }
     tracks_.predict(time_s);
-    result.voxels.clear();
+    clear_voxels(result);
     if (settings_.objects.model == ObjectModel::kPoint) {
       follow_points(time_s, result);
     } else {
@@ -109,7 +124,8 @@ void Fusion::follow_points(double time_s, FusionResult& result) {
     for (Track& track : find_points(carving, witnesses_, quorum, time_s, settings_))
       tracks_.start(std::move(track));
     result.cells_overflowed = result.cells_overflowed || carving.overflowed;
-    result.voxels = std::move(carving.voxels);
+    clear_voxels(result);
+    add_voxels(std::move(carving), result);
   }
 }
 
@@ -122,7 +138,7 @@ void Fusion::follow_bodies(double time_s, FusionResult& result) {
     tracks_.start(std::move(track));
   }
   result.cells_overflowed = result.cells_overflowed || carving.overflowed;
-  result.voxels = std::move(carving.voxels);
+  add_voxels(std::move(carving), result);
 }
 
 void Fusion::add_voxels_of_tracks(FusionResult& result) {
@@ -131,8 +147,7 @@ void Fusion::add_voxels_of_tracks(FusionResult& result) {
   for (const Track& track : tracks_.tracks()) {
     if (track.born_s < result.time_s) places.push_back(track.filter.kinematics().position_before(age_s));
   }
-  const Carving carving = carver_.carve_around(witnesses_, places, quorum_of(settings_.carving));
-  result.voxels.insert(result.voxels.end(), carving.voxels.begin(), carving.voxels.end());
+  add_voxels(carver_.carve_around(witnesses_, places, quorum_of(settings_.carving)), result);
 }
 
 }  // namespace voxwatch

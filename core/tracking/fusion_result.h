@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "kernels/common/vector.h"
 
 namespace voxwatch {
+
+struct DeviceLeaves;
 
 struct Voxel {
   Vec3 centre;
@@ -40,6 +43,9 @@ struct FusionResult {
   std::vector<Voxel> voxels;       // only where details were asked for
   bool cells_overflowed = false;   // carving ran out of cells, and asked for more cameras or gave up
   bool tracks_overflowed = false;  // an object got no track, as there were too many
+  // The same voxels where a GPU carved them, counted from the volume's least corner: a part for each carving.
+  // A part may be missing, so they are whole only if their counts add up.
+  std::vector<std::shared_ptr<const DeviceLeaves>> device_voxels;
 };
 
 }  // namespace voxwatch

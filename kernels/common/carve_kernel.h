@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -64,6 +65,15 @@ struct CarveJob {
   std::span<const CarveView> views;
   std::span<const MaskRun> runs;
   std::span<const Cell> seeds;  // split without being judged themselves; no more than `cells`
+  bool keep_on_device = false;  // asks for device_leaves() as well
+};
+
+// One carve's leaves in a GPU's memory, in no particular order, for drawing. The memory is from a pool, to
+// which it returns with its last holder. It may outlive the kernel.
+struct DeviceLeaves {
+  const Leaf* leaves = nullptr;  // an address on the device
+  std::uint32_t count = 0;
+  CarveRule rule;
 };
 
 struct CarveCapacity {
@@ -83,6 +93,8 @@ class CarveKernel {
 
   // Fills `leaves`, in no particular order. Past its capacity it returns false and gives none.
   virtual bool carve(const CarveJob& job, std::vector<Leaf>& leaves) = 0;
+  // Those of the last carve, where its job asked. Null on a CPU, for no leaves, and while the pool is empty.
+  virtual std::shared_ptr<const DeviceLeaves> device_leaves() const { return nullptr; }
 };
 
 }  // namespace voxwatch

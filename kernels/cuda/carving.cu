@@ -5,6 +5,7 @@
 #include "kernels/common/cell_rule.h"
 #include "kernels/cuda/handles.cuh"
 #include "kernels/cuda/kernels.h"
+#include "kernels/cuda/leaf_pool.cuh"
 
 namespace voxwatch::cuda {
 namespace {
@@ -20,7 +21,8 @@ struct Arrays {
   CarveView* views;
   MaskWord* words;
   Counts* counts;
-  Leaf* leaves;
+  Leaf* leaves;  // on the host, for tracking
+  Leaf* kept;    // on the device, for drawing; may be null
 };
 
 __device__ unsigned first_item() {
@@ -62,7 +64,9 @@ __global__ void __launch_bounds__(kMaxThreadsPerBlock)
       if (index < arrays.capacity.cells) children[index] = judged.cell;
     } else if (judged.verdict == Verdict::kLeaf) {
       const unsigned index = atomicAdd(&arrays.counts->leaves, 1);
-      if (index < arrays.capacity.leaves) arrays.leaves[index] = judged.leaf();
+      if (index >= arrays.capacity.leaves) continue;
+      arrays.leaves[index] = judged.leaf();
+      if (arrays.kept != nullptr) arrays.kept[index] = judged.leaf();
     }
   }
 }
@@ -77,7 +81,8 @@ class CudaCarving final : public CarveKernel {
         host_leaves_(pinned_array<Leaf>(capacity.leaves)),
         views_(device_array<CarveView>(capacity.views)),
         words_(device_array<MaskWord>(capacity.mask_words)),
-        levels_{device_array<Cell>(capacity.cells), device_array<Cell>(capacity.cells)} {
+        levels_{device_array<Cell>(capacity.cells), device_array<Cell>(capacity.cells)},
+        pool_(capacity.leaves) {
     int processors = 0;
     check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, options.device),
           "reading the device");
@@ -86,7 +91,10 @@ class CudaCarving final : public CarveKernel {
 
   bool carve(const CarveJob& job, std::vector<Leaf>& leaves) override {
     select_device(options_.device);
-    const Arrays arrays{capacity_, views_.get(), words_.get(), counts_.get(), host_leaves_.get()};
+    kept_.reset();
+    auto block = job.keep_on_device ? pool_.take() : nullptr;
+    const Arrays arrays{capacity_,     views_.get(),       words_.get(),
+                        counts_.get(), host_leaves_.get(), block ? block->memory.get() : nullptr};
     load(job, arrays);
     for (int pass = 0; pass < kMaxCellLevel; ++pass) {
       const Cell* parents = pass == 0 ? host_seeds_.get() : levels_[(pass + 1) % 2].get();
@@ -102,8 +110,14 @@ class CudaCarving final : public CarveKernel {
     const bool fitted =
         counts.leaves <= capacity_.leaves && std::ranges::max(counts.cells) <= capacity_.cells;
     leaves.assign(host_leaves_.get(), host_leaves_.get() + (fitted ? counts.leaves : 0));
+    if (block && !leaves.empty()) {
+      block->contents = {block->memory.get(), counts.leaves, job.rule};
+      kept_ = {block, &block->contents};
+    }
     return fitted;
   }
+
+  std::shared_ptr<const DeviceLeaves> device_leaves() const override { return kept_; }
 
  private:
   static constexpr std::size_t kRunsAtOnce = 1 << 18;
@@ -137,6 +151,8 @@ class CudaCarving final : public CarveKernel {
   DeviceArray<MaskWord> words_;
   DeviceArray<Counts> counts_ = device_array<Counts>(1);
   std::array<DeviceArray<Cell>, 2> levels_;
+  LeafPool pool_;
+  std::shared_ptr<const DeviceLeaves> kept_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// The GPU's kernels. All memory is taken here, so that none is allocated in a step.
+// The GPU's kernels. All memory is taken here, so that none is allocated in a step; only the pool of
+// leaves for drawing grows later, in the first steps that ask for it.
 #pragma once
 
 #include <memory>
