@@ -11,7 +11,7 @@ qt_add_resources(voxwatch_ui_theme resources PREFIX / BASE ${PROJECT_SOURCE_DIR}
 
 # The panels. None knows of another.
 voxwatch_library(ui_feeds feeds PUBLIC voxwatch_ui_theme)
-voxwatch_library(ui_scene scene PUBLIC voxwatch_ui_theme PRIVATE VTK::RenderingOpenGL2)
+voxwatch_library(ui_scene scene PUBLIC voxwatch_ui_theme PRIVATE VTK::RenderingOpenGL2 voxwatch_kernels_cuda)
 vtk_module_autoinit(TARGETS voxwatch_ui_scene MODULES VTK::RenderingOpenGL2)
 voxwatch_library(ui_charts charts PUBLIC voxwatch_ui_theme)
 voxwatch_library(ui_system system PUBLIC voxwatch_ui_theme)

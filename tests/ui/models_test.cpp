@@ -9,7 +9,7 @@
 #include "ui/models/live_run.h"
 #include "ui/models/message_log.h"
 #include "ui/models/redraw_pace.h"
-#include "ui/scene/step_shapes.h"
+#include "ui/scene/voxel_shapes.h"
 
 namespace voxwatch::testing {
 namespace {

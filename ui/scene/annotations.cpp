@@ -1,119 +1,145 @@
 #include "ui/scene/annotations.h"
 
 #include <optional>
-#include <utility>
-#include <vector>
 
-#include "ui/scene/step_shapes.h"
+#include "ui/scene/legends.h"
+#include "ui/scene/zone_shapes.h"
 #include "ui/theme/markers.h"
 
 namespace voxwatch::ui {
 namespace {
 
-constexpr int kMarginPx = 14;
 constexpr std::size_t kCrowd = 50;  // tracks
+constexpr double kChosenRadiusPx = 13;
 
-std::optional<QPointF> in_view(const Viewpoint& viewpoint, const QRect& view, Vec3 world) {
-  const auto pixel = viewpoint.project(world);
-  if (!pixel || !QRectF(view).contains(pixel->x, pixel->y)) return std::nullopt;
-  return QPointF(pixel->x, pixel->y);
-}
+class Annotator {
+ public:
+  Annotator(QPainter& painter, const QRect& view, const Annotations& what)
+      : painter_(painter),
+        view_(view),
+        what_(what),
+        step_(what.run.snapshot().fusion),
+        named_(what.controls.shows(Shown::kLabels)),
+        labels_(painter, view) {}
 
-// The world's axes and the grid's scale, at the bottom left.
-QRectF paint_scale(QPainter& painter, const QRect& view, const Viewpoint& viewpoint, double grid_step_m) {
-  constexpr double kArmPx = 20;
-  const QPointF hub(kMarginPx + 28, view.bottom() - kMarginPx - 26);
-  const Mat3 axes = viewpoint.pose().camera_from_world.transposed();
-  painter.setPen(theme().muted);
-  for (int axis = 0; axis < 3; ++axis) {
-    const QPointF direction(axes.rows[axis].x, axes.rows[axis].y);
-    const QPointF tip = hub + direction * kArmPx;
-    painter.drawLine(hub, tip);
-    painter.drawText(QRectF(tip + direction * 8 - QPointF(8, 9), QSizeF(16, 16)), Qt::AlignCenter,
-                     QChar("xyz"[axis]));
+  void paint_legends() {
+    labels_.keep_clear(what_.controls.geometry());
+    labels_.keep_clear(paint_compass(painter_, view_, what_.viewpoint));
+    labels_.keep_clear(paint_scale(painter_, view_, what_.viewpoint, what_.grid_step_m));
+    if (what_.with_heights) labels_.keep_clear(paint_heights(painter_, view_, what_.viewpoint));
+    if (what_.controls.shows(Shown::kVoxels))
+      labels_.keep_clear(paint_voxel_legend(painter_, view_, static_cast<int>(what_.run.cameras().size())));
   }
-  const QString scale = QString("Grid %1 m").arg(grid_step_m);
-  const QRectF plate(QPointF(hub.x() + 40, view.bottom() - kMarginPx - 14), plate_size(painter, scale));
-  draw_plate(painter, plate, scale, theme().muted);
-  return plate | QRectF(hub - QPointF(34, 34), hub + QPointF(34, 34));
-}
 
-// At the bottom right.
-QRectF paint_voxel_legend(QPainter& painter, const QRect& view, int cameras) {
-  constexpr int kRampPx = 72;
-  const QString before = "Voxels seen by 2";
-  const QString after = QString("%1 cameras").arg(cameras);
-  const QSizeF after_size = plate_size(painter, after);
-  const QRectF end(QPointF(view.right() - kMarginPx - after_size.width(), view.bottom() - kMarginPx - 14),
-                   after_size);
-  const QRectF ramp(end.left() - kRampPx - 3, end.center().y() - 4, kRampPx, 7);
-  const QSizeF before_size = plate_size(painter, before);
-  const QRectF start(QPointF(ramp.left() - 3 - before_size.width(), end.top()), before_size);
-
-  QLinearGradient gradient(ramp.topLeft(), ramp.topRight());
-  gradient.setStops({{0, voxel_colour(2, cameras)}, {1, voxel_colour(cameras, cameras)}});
-  painter.fillRect(ramp, gradient);
-  draw_plate(painter, start, before, theme().muted);
-  draw_plate(painter, end, after, theme().muted);
-  return start | end;
-}
-
-// What the view lacks must not pass for empty air.
-QRectF paint_warning(QPainter& painter, const FusionResult& step) {
-  if (!step.cells_overflowed && !step.tracks_overflowed) return {};
-  const QString text = step.tracks_overflowed ? "Too many objects: some have no track"
-                                              : "Too much motion to carve: objects may be missed";
-  const QRectF plate(QPointF(kMarginPx, kMarginPx), plate_size(painter, text));
-  draw_plate(painter, plate, text, theme().warning);
-  return plate;
-}
-
-void paint_camera_names(QPainter& painter, Labels& labels, const QRect& view, const LiveRun& run,
-                        const Viewpoint& viewpoint) {
-  for (std::size_t i = 0; i < run.cameras().size(); ++i) {
-    const auto point = in_view(viewpoint, view, run.cameras()[i].pose().position);
-    if (!point) continue;
-    const QColor colour =
-        run.snapshot().cameras[i].state == CameraState::kFaulted ? theme().fault : theme().camera;
-    painter.setPen(QPen(colour, 6, Qt::SolidLine, Qt::RoundCap));
-    painter.drawPoint(*point);
-    const QString name = QString::fromStdString(run.description().site->cameras[i].name);
-    labels.draw_below(painter.fontMetrics().elidedText(name, Qt::ElideMiddle, 160), colour, *point, 6);
+  // Under the buttons. What the view lacks must not pass for empty air.
+  void paint_notes() {
+    QPointF next = what_.controls.geometry().bottomLeft() + QPoint(0, 8);
+    const auto note = [&](const QString& text, const QColor& colour) {
+      const QRectF plate(next, plate_size(painter_, text));
+      draw_plate(painter_, plate, text, colour);
+      labels_.keep_clear(plate);
+      next.ry() += plate.height() + 3;
+    };
+    if (!what_.caption.isEmpty()) note(what_.caption, theme().text);
+    if (step_.tracks_overflowed) note("Too many objects: some have no track", theme().warning);
+    if (step_.cells_overflowed) note("Too much motion to carve: objects may be missed", theme().warning);
   }
-}
 
-void paint_tracks(QPainter& painter, Labels& labels, const QRect& view, const FusionResult& step,
-                  const Viewpoint& viewpoint) {
-  std::vector<std::pair<const TrackPoint*, QPointF>> shown;
-  for (const TrackPoint& track : step.tracks) {
-    if (const auto point = in_view(viewpoint, view, track.position)) shown.emplace_back(&track, *point);
+  // It is named first, and whatever the crowd.
+  void paint_chosen() {
+    const auto point = what_.chosen != nullptr ? in_view(what_.chosen->position) : std::nullopt;
+    if (!point) return;
+    const TrackPoint& track = *what_.chosen;
+    painter_.setPen(QPen(theme().text, 1.6));
+    painter_.drawEllipse(*point, kChosenRadiusPx, kChosenRadiusPx);
+    labels_.draw(QString("%1 · z %2 m · %3 m/s")
+                     .arg(track.id)
+                     .arg(track.position.z, 0, 'f', 1)
+                     .arg(norm(track.velocity), 0, 'f', 1),
+                 track_colour(track.id), *point, kChosenRadiusPx + 2);
   }
-  TrackRings rings(painter, shown.size() > kCrowd ? 4.5 : 8);
-  for (const auto& [track, point] : shown) {
-    rings.draw(*track, point);
+
+  void paint_cameras() {
+    for (std::size_t i = 0; i < what_.run.cameras().size(); ++i) {
+      const auto point = in_view(what_.run.cameras()[i].pose().position);
+      if (!point) continue;
+      const bool faulted = what_.run.snapshot().cameras[i].state == CameraState::kFaulted;
+      const QColor colour = faulted ? theme().fault : theme().camera;
+      painter_.setPen(QPen(colour, 6, Qt::SolidLine, Qt::RoundCap));
+      painter_.drawPoint(*point);
+      if (named_)
+        labels_.draw_below(shortened(what_.run.description().site->cameras[i].name), colour, *point, 6);
+    }
+  }
+
+  // Each at the highest corner of its ceiling that is in view.
+  void paint_zone_names() {
+    if (!named_) return;
+    for (const Zone& zone : what_.zones) {
+      std::optional<QPointF> highest;
+      for (const Vec2 corner_m : zone.outline()) {
+        const auto point = in_view({corner_m.x, corner_m.y, zone.ceiling_m});
+        if (point && (!highest || point->y() < highest->y())) highest = point;
+      }
+      if (highest) labels_.draw(shortened(zone.name), zone_colour(zone, step_), *highest, 4);
+    }
+  }
+
+  std::vector<TrackMark> paint_tracks() {
+    std::vector<TrackMark> marks;
+    std::vector<const TrackPoint*> shown;
+    for (const TrackPoint& track : step_.tracks) {
+      const auto point = in_view(track.position);
+      if (!point) continue;
+      marks.push_back({track.id, *point});
+      shown.push_back(&track);
+    }
+    TrackRings rings(painter_, marks.size() > kCrowd ? 4.5 : 8);
+    for (std::size_t i = 0; i < marks.size(); ++i) rings.draw(*shown[i], marks[i].centre);
+    paint_chosen();
     // Only a track with room around it is named; the others are, once the view comes closer.
-    labels.keep_clear(rings.area(point));
+    for (const TrackMark& mark : marks) labels_.keep_clear(rings.area(mark.centre));
+    for (std::size_t i = 0; named_ && i < marks.size(); ++i) {
+      if (shown[i] == what_.chosen) continue;
+      labels_.draw(QString::number(marks[i].id), track_colour(marks[i].id), marks[i].centre,
+                   rings.radius_px());
+    }
+    return marks;
   }
-  for (const auto& [track, point] : shown) {
-    labels.draw(QString::number(track->id), track_colour(track->id), point, rings.radius_px());
+
+ private:
+  std::optional<QPointF> in_view(Vec3 world) const {
+    const auto pixel = what_.viewpoint.project(world);
+    if (!pixel || !QRectF(view_).contains(pixel->x, pixel->y)) return std::nullopt;
+    return QPointF(pixel->x, pixel->y);
   }
-}
+
+  QString shortened(const std::string& name) const {
+    return painter_.fontMetrics().elidedText(QString::fromStdString(name), Qt::ElideMiddle, 160);
+  }
+
+  QPainter& painter_;
+  QRect view_;
+  const Annotations& what_;
+  const FusionResult& step_;
+  bool named_;
+  Labels labels_;
+};
 
 }  // namespace
 
-void paint_annotations(QPainter& painter, const QRect& view, const LiveRun& run, const Viewpoint& viewpoint,
-                       double grid_step_m) {
+std::vector<TrackMark> paint_annotations(QPainter& painter, const QRect& view, const Annotations& what) {
   painter.setRenderHint(QPainter::Antialiasing);
   QFont small = painter.font();
   small.setPixelSize(12);
   painter.setFont(small);
 
-  Labels labels(painter, view);
-  labels.keep_clear(paint_scale(painter, view, viewpoint, grid_step_m));
-  labels.keep_clear(paint_voxel_legend(painter, view, static_cast<int>(run.cameras().size())));
-  labels.keep_clear(paint_warning(painter, run.snapshot().fusion));
-  paint_camera_names(painter, labels, view, run, viewpoint);
-  paint_tracks(painter, labels, view, run.snapshot().fusion, viewpoint);
+  Annotator annotator(painter, view, what);
+  annotator.paint_legends();
+  annotator.paint_notes();
+  annotator.paint_cameras();
+  annotator.paint_zone_names();
+  return annotator.paint_tracks();
 }
 
 }  // namespace voxwatch::ui

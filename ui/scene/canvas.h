@@ -1,17 +1,20 @@
-// Draws layers of shapes from a viewpoint. The rest of the console sees VTK only through this header. GUI
-// thread.
+// Draws voxels and layers of shapes from a viewpoint. The rest of the console sees VTK only through this
+// header. GUI thread.
 #pragma once
 
 #include <QImage>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "ui/scene/shapes.h"
 #include "ui/scene/viewpoint.h"
+#include "ui/scene/voxel_shapes.h"
 
 namespace voxwatch::ui {
 
-enum class Layer : std::uint8_t { kSite, kGuides, kVoxelFaces, kVoxelDots, kTrails };
+enum class Layer : std::uint8_t { kHistory, kSite, kGuides, kTrails, kVoxelFaces, kVoxelDots };
 
 class Canvas {
  public:
@@ -21,16 +24,31 @@ class Canvas {
   Canvas(const Canvas&) = delete;
   Canvas& operator=(const Canvas&) = delete;
 
-  // OpenGL's floats are taken from here, so a site in map coordinates keeps its precision. Set it first.
-  void set_origin(Vec3 origin) { origin_ = origin; }
+  // OpenGL's floats are taken from `origin`, so a site in map coordinates keeps its precision. With a CUDA
+  // device it draws by interop, until that fails.
+  void begin(Vec3 origin, std::optional<int> cuda_device);
+  // For the layers other than the voxels'.
   void set_shapes(Layer layer, const Shapes& shapes);
   // `pixel_ratio` is the screen's pixels to one of `size`.
-  QImage draw(const Viewpoint& viewpoint, QSize size, double pixel_ratio);
+  QImage draw(const VoxelSet& voxels, const Viewpoint& viewpoint, QSize size, double pixel_ratio);
+
+  // Both tell of the last drawing. The reason is empty unless interop was tried and failed.
+  bool drew_by_interop() const { return drew_by_interop_; }
+  const std::string& interop_failure() const { return interop_failure_; }
 
  private:
   struct Parts;
+
+  void aim(const Viewpoint& viewpoint, double pixel_ratio);
+  void make_room();
+  bool write_by_interop(const VoxelSet& voxels, const Viewpoint& viewpoint);
+  void upload(const VoxelSet& voxels, const Viewpoint& viewpoint);
+
   std::unique_ptr<Parts> parts_;
   Vec3 origin_;
+  std::optional<int> cuda_device_;
+  bool drew_by_interop_ = false;
+  std::string interop_failure_;
 };
 
 }  // namespace voxwatch::ui

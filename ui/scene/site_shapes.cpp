@@ -42,12 +42,9 @@ Vec3 corner_ray(const Camera& camera, Vec2 corner_px) {
 }
 
 void add_frustum(SiteShapes& site, const Camera& camera, double length_m) {
-  const double right = camera.size().width - 1;
-  const double bottom = camera.size().height - 1;
   const Vec3 apex = camera.pose().position;
-  std::array<Vec3, 4> rim;
-  std::ranges::transform(std::array<Vec2, 4>{{{0, 0}, {right, 0}, {right, bottom}, {0, bottom}}}, rim.begin(),
-                         [&](Vec2 pixel) { return apex + corner_ray(camera, pixel) * length_m; });
+  std::array<Vec3, 4> rim = corner_rays(camera);
+  for (Vec3& point : rim) point = apex + point * length_m;
   for (std::size_t i = 0; i < rim.size(); ++i) {
     add_line(site.lines, apex, rim[i], mixed(theme().well, theme().camera, 0.65));
     add_line(site.lines, rim[i], rim[(i + 1) % rim.size()], theme().camera);
@@ -58,6 +55,13 @@ void add_frustum(SiteShapes& site, const Camera& camera, double length_m) {
 }
 
 }  // namespace
+
+std::array<Vec3, 4> corner_rays(const Camera& camera) {
+  const double right = camera.size().width - 1;
+  const double bottom = camera.size().height - 1;
+  return {corner_ray(camera, {0, 0}), corner_ray(camera, {right, 0}), corner_ray(camera, {right, bottom}),
+          corner_ray(camera, {0, bottom})};
+}
 
 SiteShapes site_shapes(const Box& volume, std::span<const Camera> cameras) {
   Box bounds = volume;

@@ -1,6 +1,7 @@
 // What stands still in the 3D view: the ground's grid, the volume and the cameras' frusta.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct SiteShapes {
   std::vector<Vec3> landmarks;  // what a first view must show
 };
 
+// Clockwise from the picture's top left.
+std::array<Vec3, 4> corner_rays(const Camera& camera);
 SiteShapes site_shapes(const Box& volume, std::span<const Camera> cameras);
 
 }  // namespace voxwatch::ui

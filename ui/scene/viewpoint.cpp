@@ -14,17 +14,39 @@ constexpr double kFilledShare = 0.86;  // the rest is for labels and legends
 
 }  // namespace
 
-void Viewpoint::frame(std::span<const Vec3> points) {
+void Viewpoint::frame(std::span<const Vec3> points, Direction direction) {
   Box bounds{points.front(), points.front()};
   for (const Vec3 point : points) bounds = bounds.joined({point, point});
   span_m_ = std::max(norm(bounds.size()), 1e-3);
   target_ = bounds.centre();
-  azimuth_rad_ = -62 * kDegree;
-  elevation_rad_ = 21 * kDegree;
+  vertical_angle_deg_ = kUsualAngleDeg;
+  parallel_ = direction != Direction::kOblique;
+  azimuth_rad_ = (parallel_ ? -90 : -62) * kDegree;
+  elevation_rad_ = (direction == Direction::kAbove ? 90 : parallel_ ? 0 : 21) * kDegree;
   distance_m_ = 3 * span_m_;
   place_eye();
   // Perspective moves the picture's middle as the eye comes closer, so the fit is approached in steps.
   for (int i = 0; i < 20; ++i) fit_once(points);
+}
+
+void Viewpoint::look_through(const Pose& pose, std::span<const Vec3> rays) {
+  constexpr double kSteepestSlope = 5;  // a flat picture cannot show a ray at right angles to its axis
+  double slope = 1e-3;                  // of the view's upper edge
+  for (const Vec3 ray : rays) {
+    const Vec3 local = pose.camera_from_world * ray;
+    const double reach = std::max(std::abs(local.y), std::abs(local.x) * size_px_.y / size_px_.x);
+    slope = std::max(slope, reach / std::max(local.z, reach / kSteepestSlope));
+  }
+  vertical_angle_deg_ = 2 * std::atan(slope / kFilledShare) / kDegree;
+  parallel_ = false;
+  pose_ = pose;
+  distance_m_ = span_m_ / 2;
+  target_ = pose.position + pose.camera_from_world.rows[2] * distance_m_;
+}
+
+void Viewpoint::centre_on(Vec3 target) {
+  target_ = target;
+  place_eye();
 }
 
 void Viewpoint::fit_once(std::span<const Vec3> points) {
@@ -36,7 +58,7 @@ void Viewpoint::fit_once(std::span<const Vec3> points) {
   }
   const double overfill = std::max(shown->size().x / size_px_.x, shown->size().y / size_px_.y) / kFilledShare;
   pan((size_px_ * 0.5 - Vec2{shown->centre().x, shown->centre().y}) * 0.5);
-  distance_m_ = std::max(distance_m_ * std::sqrt(overfill), 0.6 * span_m_);
+  distance_m_ = std::max(distance_m_ * std::sqrt(overfill), (parallel_ ? 0.01 : 0.6) * span_m_);
   place_eye();
 }
 
@@ -63,21 +85,23 @@ void Viewpoint::zoom(double notches, Vec2 towards_px) {
 std::optional<Vec2> Viewpoint::project(Vec3 world) const {
   const Vec3 local = pose_.camera_from_world * (world - pose_.position);
   if (!(local.z > near_m())) return std::nullopt;
-  return size_px_ * 0.5 + Vec2{local.x, local.y} * (focal_px() / local.z);
+  return size_px_ * 0.5 + Vec2{local.x, local.y} * pixels_per_m(world);
 }
 
 double Viewpoint::pixels_per_m(Vec3 world) const {
+  if (parallel_) return focal_px() / distance_m_;
   return focal_px() / std::max(dot(pose_.camera_from_world.rows[2], world - pose_.position), near_m());
 }
 
 double Viewpoint::focal_px() const {
-  return size_px_.y / 2 / std::tan(kVerticalAngleDeg / 2 * kDegree);
+  return size_px_.y / 2 / std::tan(vertical_angle_deg_ / 2 * kDegree);
 }
 
 void Viewpoint::place_eye() {
   const Vec3 outward{std::cos(elevation_rad_) * std::cos(azimuth_rad_),
                      std::cos(elevation_rad_) * std::sin(azimuth_rad_), std::sin(elevation_rad_)};
-  pose_ = pose_looking_at(target_ + outward * distance_m_, target_);
+  // With no perspective, zooming in must not take the eye into the site.
+  pose_ = pose_looking_at(target_ + outward * (distance_m_ + (parallel_ ? 4 * span_m_ : 0)), target_);
 }
 
 }  // namespace voxwatch::ui
