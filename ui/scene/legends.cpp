@@ -1,6 +1,8 @@
 #include "ui/scene/legends.h"
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "ui/models/round_steps.h"
 #include "ui/scene/voxel_shapes.h"
@@ -26,11 +28,14 @@ QRectF paint_compass(QPainter& painter, const QRect& view, const Viewpoint& view
   constexpr double kArmPx = 22;
   const QRectF area(kViewMarginPx, view.bottom() - kViewMarginPx - kCompassPx, kCompassPx, kCompassPx);
   const Mat3 axes = viewpoint.pose().camera_from_world.transposed();
-  for (const auto& [axis, name] : {std::pair(0, "E"), {2, "Up"}, {1, "N"}}) {
+  std::vector<QPointF> tips;
+  for (const auto& [axis, name] : {std::pair(1, "N"), {2, "Up"}, {0, "E"}}) {
     const Vec2 on_screen{axes.rows[axis].x, axes.rows[axis].y};
     if (norm(on_screen) < 0.15) continue;  // it points at the eye, or away
     const QPointF along = QPointF(on_screen.x, on_screen.y) / norm(on_screen);
     const QPointF tip = area.center() + along * kArmPx * std::max(norm(on_screen), 0.6);
+    if (std::ranges::any_of(tips, [&](QPointF other) { return QLineF(tip, other).length() < 10; })) continue;
+    tips.push_back(tip);
     const bool north = axis == 1;
     painter.setPen(QPen(north ? theme().text : theme().muted, north ? 1.6 : 1));
     painter.drawLine(area.center(), tip);

@@ -1,6 +1,7 @@
 #include "ui/scene/scene_view.h"
 
 #include <QMouseEvent>
+#include <algorithm>
 #include <utility>
 
 #include "ui/scene/track_shapes.h"
@@ -12,7 +13,6 @@ namespace {
 
 constexpr double kPickReachPx = 14;
 constexpr double kLeastDragPx = 4;  // a hand that clicks moves a little
-constexpr double kFollowNotches = 9;
 
 }  // namespace
 
@@ -79,7 +79,11 @@ void SceneView::place_viewpoint() {
     const Camera& camera = run_->cameras()[camera_];
     viewpoint_.look_through(camera.pose(), corner_rays(camera));
   }
-  if (view_ == View::kFollow) viewpoint_.zoom(kFollowNotches, viewpoint_.size_px() * 0.5);
+  if (view_ == View::kFollow) {
+    const TrackPoint* track = find_track(run_->snapshot().fusion, workspace_.chosen_track());
+    const double body_m = track != nullptr ? norm(track->extent_m) : 0;
+    viewpoint_.set_distance_m(std::max(viewpoint_.distance_m() / 4, 2 * body_m));  // a body stays whole
+  }
   update();
 }
 

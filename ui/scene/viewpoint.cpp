@@ -49,6 +49,11 @@ void Viewpoint::centre_on(Vec3 target) {
   place_eye();
 }
 
+void Viewpoint::set_distance_m(double distance_m) {
+  distance_m_ = distance_m;
+  place_eye();
+}
+
 void Viewpoint::fit_once(std::span<const Vec3> points) {
   std::optional<Box> shown;
   for (const Vec3 point : points) {

@@ -20,6 +20,7 @@ class Viewpoint {
   // Stands at the pose, wide enough to show the rays. Only frame() may move it from there.
   void look_through(const Pose& pose, std::span<const Vec3> rays);
   void centre_on(Vec3 target);
+  void set_distance_m(double distance_m);
 
   // Each follows the mouse.
   void orbit(Vec2 drag_px);
