@@ -112,7 +112,8 @@ class MonitoringTest : public QObject {
     type("zone_name", "<b>all");
     type("zone_figure_2_0", "5000");
     raise("Alerts");
-    QTRY_VERIFY(rows() > 0 && cell(0, AlertList::kText).endsWith("entered zone '<b>all'"));
+    QTRY_VERIFY(cell(0, AlertList::kState) == "Open" &&
+                cell(0, AlertList::kText).endsWith("entered zone '<b>all'"));
     session_->set_paused(true);
     click_row(0);
     const auto chosen = window_->workspace().chosen_track();
@@ -226,6 +227,25 @@ class MonitoringTest : public QObject {
     script_->load = {};
     QTRY_COMPARE(gpu.reading(), "unavailable");
     QVERIFY(gpu.points().empty());
+  }
+
+  void the_charts_stand_while_the_view_is_paused() {
+    const auto& latency = find<TimeChart>("Latency");
+    int step = 0;
+    const auto reading_after = [&](double latency_ms) {
+      Snapshot snapshot = quiet_step(script_->description, step++);
+      snapshot.timing.latency_ms = latency_ms;
+      script_->newest = std::make_shared<const Snapshot>(std::move(snapshot));
+      window_->screenshot();
+      return latency.reading();
+    };
+    QTRY_VERIFY(reading_after(12).startsWith("12.0 ms"));
+    QTest::keyClick(&*window_, Qt::Key_Space);
+    const auto& table = find<LatencyTable>("latency_table");
+    QTRY_VERIFY((reading_after(34), table.percentile_ms(kLatencyStages[0], 0.5) == 34));
+    QVERIFY(!latency.reading().startsWith("34.0 ms"));
+    QTest::keyClick(&*window_, Qt::Key_Space);
+    QTRY_VERIFY(reading_after(34).startsWith("34.0 ms"));
   }
 
   void a_chart_keeps_a_bounded_history_and_hides_no_spike() {

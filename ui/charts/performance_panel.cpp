@@ -32,8 +32,8 @@ void PerformancePanel::set_run(std::shared_ptr<const LiveRun> run) {
   ChartPanel::set_run(std::move(run));
 }
 
-void PerformancePanel::refresh() {
-  ChartPanel::refresh();
+void PerformancePanel::redraw() {
+  ChartPanel::redraw();
   if (std::exchange(table_stale_, false)) table_->update();
 }
 

@@ -16,11 +16,11 @@ class PerformancePanel : public ChartPanel {
   PerformancePanel(Session& session, Workspace& workspace);
 
   void set_run(std::shared_ptr<const LiveRun> run) override;
-  void refresh() override;
 
  private:
   void note_step(const Snapshot& snapshot, double time_s) override;
   void take_sample(const Sample& sample) override;
+  void redraw() override;
   void mark_budget();
 
   const Workspace& tuned_;

@@ -10,18 +10,27 @@ ChartPanel::ChartPanel(Session& session, Workspace& workspace) : session_(sessio
   connect(&workspace, &Workspace::settings_edited, this, &ChartPanel::follow_settings);
 }
 
-void ChartPanel::set_run(std::shared_ptr<const LiveRun> /*run*/) {
+void ChartPanel::set_run(std::shared_ptr<const LiveRun> run) {
   constexpr int kPollMs = 10;  // keeps up with the highest monitoring.update_rate_hz
+  run_ = std::move(run);
   newest_.reset();
   published_s_ = running_s_ = paused_s_ = 0;
   follow_settings();
   for (TimeChart* chart : charts_) chart->clear();
   clock_.start();
   timer_.start(kPollMs);
-  refresh();
+  redraw();
 }
 
 void ChartPanel::refresh() {
+  if (!run_) return;
+  // Where the run that is shown stands while the engine steps on, the view is paused, and the charts with it.
+  const std::int64_t step = run_->snapshot().step;
+  const bool paused = std::exchange(shown_step_, step) == step && newest_ && newest_->step > step;
+  if (!paused) redraw();
+}
+
+void ChartPanel::redraw() {
   for (TimeChart* chart : charts_) chart->redraw();
 }
 

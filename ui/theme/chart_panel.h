@@ -33,6 +33,7 @@ class ChartPanel : public Panel {
   // For each step that the window sees, which is all of them unless they come faster than it polls.
   virtual void note_step(const Snapshot& /*snapshot*/, double /*time_s*/) {}
   virtual void take_sample(const Sample& sample) = 0;
+  virtual void redraw();
 
  private:
   void follow_settings();
@@ -40,6 +41,8 @@ class ChartPanel : public Panel {
 
   Session& session_;
   Workspace& workspace_;
+  std::shared_ptr<const LiveRun> run_;
+  std::int64_t shown_step_ = -1;
   std::vector<TimeChart*> charts_;
   QTimer timer_;
   QElapsedTimer clock_;

@@ -165,7 +165,7 @@ void TimeChart::redraw() {
   reading_->setText(present_reading());
   reading_->setForegroundRole(unavailable ? QPalette::PlaceholderText : QPalette::WindowText);
   if (!style_.compact) return;
-  scale_->setText(unavailable ? "" : QString("0–%1").arg(value_axis_->max()));
+  scale_->setText(unavailable ? "" : QString("0–%1 %2").arg(value_axis_->max()).arg(style_.unit));
   view_->setVisible(!unavailable);
   setMaximumHeight(unavailable ? minimumSizeHint().height() : QWIDGETSIZE_MAX);
 }
@@ -195,7 +195,7 @@ void TimeChart::take_colours() {
 }
 
 void TimeChart::scale_to(double highest) {
-  const double interval = round_step(highest / (style_.compact ? 5 : 2.5));
+  const double interval = round_step(highest / (style_.compact ? 5 : 3));
   set_scale(value_axis_, 0, interval * std::ceil(highest / interval), interval);
 }
 
