@@ -43,6 +43,7 @@ AlertsPanel::AlertsPanel(Session& session, Workspace& workspace)
       view_(new QTreeView),
       summary_(new QLabel) {
   setObjectName("alerts");
+  setMinimumWidth(380);  // any narrower hides the last button, and most of each text
   make_actions();
   make_view();
   lay_out();
