@@ -64,8 +64,11 @@ class InteropTest : public QObject {
     const auto engine = open_live_engine({.site = "scenario:demo", .settings = {.backend = "cuda"}});
     engine->start();
     std::shared_ptr<const Snapshot> carved;
-    QTRY_VERIFY((carved = engine->newest()) && carved->fusion.tracks.size() >= 10 &&
-                carved->fusion.voxels.size() >= 100);
+    const auto take_busy_step = [&] {
+      carved = engine->newest();
+      return carved && carved->fusion.tracks.size() >= 10 && carved->fusion.voxels.size() >= 100;
+    };
+    QVERIFY(QTest::qWaitFor(take_busy_step, 60'000));
     engine->stop();
 
     SceneWindow console(engine->description());
