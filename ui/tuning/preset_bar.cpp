@@ -17,6 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A stray turn of the wheel must not retune a running site.
+class PresetChoices : public QComboBox {
+ protected:
+  void wheelEvent(QWheelEvent*) override {}
+};
+
 QToolButton* make_button(const QString& icon, const QString& tip) {
   auto* button = new QToolButton;
   button->setObjectName(icon + "_button");
@@ -30,7 +36,7 @@ QToolButton* make_button(const QString& icon, const QString& tip) {
 
 PresetBar::PresetBar(Workspace& workspace)
     : workspace_(workspace),
-      choices_(new QComboBox),
+      choices_(new PresetChoices),
       undo_(make_button("undo", "Undo (Ctrl+Z)")),
       redo_(make_button("redo", "Redo (Ctrl+Shift+Z)")) {
   for (const std::string& name : built_in_names("presets")) {
