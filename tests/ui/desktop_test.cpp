@@ -108,7 +108,9 @@ class DesktopTest : public QObject {
   void a_scenario_is_saved_as_a_site_that_runs_with_its_edits_and_no_flags() {
     desktop_->open({desktop_->scenario, {.sets = {"tracking.coast_s=2"}, .backend = "cpu"}});
     const std::vector<Polygon> masks{{{0, 0}, {50, 0}, {0, 50}}};
+    const std::vector<Zone> zones{{.name = "rotor", .min = {-5, -5}, .max = {5, 5}, .ceiling_m = 50}};
     desktop_->workspace().set_masks(2, masks);
+    desktop_->workspace().set_zones(zones);
     set_peak_sigma("9");
     desktop_->press("Ctrl+S");
     fs::create_directory(folder() / "elsewhere");
@@ -123,6 +125,7 @@ class DesktopTest : public QObject {
     QCOMPARE(reopened.settings.tracking.coast_s, 2.0);
     QCOMPARE(reopened.settings.system.backend, BackendChoice::kAuto);
     QVERIFY(reopened.site->cameras[2].masks == masks);
+    QVERIFY(reopened.site->zones == zones);
     QTRY_VERIFY(!window().run()->snapshot().fusion.tracks.empty());
   }
 
@@ -208,6 +211,35 @@ class DesktopTest : public QObject {
     QVERIFY(Desktop::in_sight(dock("Performance")));
     QCOMPARE_LT(dock("Tuning").height(), dock("Performance").y());
     QCOMPARE(window().centralWidget()->objectName(), "scene");
+  }
+
+  void a_change_of_theme_reaches_every_panel_and_is_remembered() {
+    desktop_->open({desktop_->scenario});
+    const Theme dark = theme();
+    desktop_->named<QAction>("light").trigger();
+    for (const QDockWidget* dock : window().findChildren<QDockWidget*>()) {
+      desktop_->click_tab(dock->objectName());
+      const QImage image = window().screenshot();
+      const int left_dark =
+          count_colour(image, image.rect(), dark.well) + count_colour(image, image.rect(), dark.window);
+      QVERIFY2(left_dark < image.width() * image.height() / 100, qPrintable(dock->objectName()));
+    }
+    desktop_->quit();
+    QVERIFY(read_preferences((folder() / "console.ini").c_str()).light);
+  }
+
+  void the_toolbar_counts_the_open_alerts_and_leads_to_them() {
+    desktop_->open({desktop_->scenario});
+    desktop_->click_tab("Messages");
+    desktop_->workspace().set_zones(
+        {{.name = "the whole sky", .min = {-50, -50}, .max = {50, 50}, .ceiling_m = 100}});
+    auto& count = desktop_->named<QAbstractButton>("open_alerts");
+    QTRY_VERIFY(count.text().front().isDigit());
+    const QAbstractItemModel& messages = *desktop_->named<QAbstractItemView>("messages").model();
+    QVERIFY(messages.match(messages.index(0, 0), Qt::DisplayRole, "the whole sky", 1, Qt::MatchContains)
+                .isEmpty());
+    Desktop::click(count);
+    QTRY_VERIFY(Desktop::in_sight(desktop_->named<QDockWidget>("Alerts")));
   }
 
   void no_two_commands_share_a_key() {

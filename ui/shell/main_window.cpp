@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/simulation/scenario_file.h"
+#include "ui/alerts/alerts_panel.h"
 #include "ui/messages/message_list.h"
 #include "ui/scene/scene_view.h"
 #include "ui/shell/dock_layout.h"
@@ -27,13 +28,6 @@ constexpr int kPollMs = 15;
 // Empty unless it is one file of this machine.
 QString file_in(const QMimeData& dragged) {
   return dragged.urls().size() == 1 ? dragged.urls().front().toLocalFile() : QString();
-}
-
-QAction* fit_action(SceneView& scene) {
-  for (QAction* action : scene.actions()) {
-    if (action->shortcut() == QKeySequence(Qt::Key_F)) return action;
-  }
-  return scene.addAction("Fit view", Qt::Key_F, &scene, &SceneView::fit);
 }
 
 }  // namespace
@@ -84,7 +78,14 @@ void MainWindow::build_frame() {
   docks_->add("Messages", Qt::BottomDockWidgetArea, new MessageList(*messages_));
   messages_->setParent(this);
 
-  toolbar_ = new RunToolbar(commands_, fit_action(*scene_));
+  QAction* fit_view = scene_->addAction("Fit view", Qt::Key_F, scene_, &SceneView::fit);
+  fit_view->setToolTip("Show the whole site in the 3D view (F)");
+  toolbar_ = new RunToolbar(commands_, fit_view, [this] {
+    if (run_) start_page_->hide();
+    docks_->reveal("Alerts");
+  });
+  connect(findChild<AlertsPanel*>(), &AlertsPanel::open_count_changed, toolbar_,
+          &RunToolbar::set_open_alerts);
   addToolBar(toolbar_);
   menus_ = new MenuBar(commands_, *scene_, docks_->docks());
   setMenuBar(menus_);

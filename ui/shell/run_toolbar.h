@@ -9,14 +9,18 @@
 
 namespace voxwatch::ui {
 
+class AlertCount;
+
 class RunToolbar : public QToolBar {
  public:
-  RunToolbar(const Commands& commands, QAction* fit_view);
+  RunToolbar(const Commands& commands, QAction* fit_view, const std::function<void()>& show_alerts);
 
   void set_status(const Status& status) { status_->set_status(status); }
+  void set_open_alerts(int count);
 
  private:
   StatusStrip* status_;
+  AlertCount* alerts_;
 };
 
 }  // namespace voxwatch::ui
