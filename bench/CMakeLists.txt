@@ -6,3 +6,8 @@ target_link_libraries(voxwatch-benchmarks PRIVATE voxwatch_simulation voxwatch_t
 
 add_test(NAME benchmarks.run COMMAND voxwatch-benchmarks "--benchmark_filter=1080p_8bit|nearly_all|tracking")
 set_tests_properties(benchmarks.run PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED|Failed to match" TIMEOUT 300)
+
+if(VOXWATCH_CONSOLE)
+  add_executable(voxwatch-console-benchmark console/main.cpp)
+  target_link_libraries(voxwatch-console-benchmark PRIVATE voxwatch_benchmark voxwatch_ui_shell)
+endif()

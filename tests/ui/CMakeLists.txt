@@ -16,3 +16,4 @@ foreach(source ${sources})
 endforeach()
 # The demo plays in real time, so it needs the cores to itself.
 set_tests_properties(console.program PROPERTIES RUN_SERIAL ON)
+set_tests_properties(console.interop PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +:")

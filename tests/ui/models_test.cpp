@@ -93,8 +93,8 @@ class ModelsTest : public QObject {
   }
 
   void costly_frames_are_drawn_less_often() {
-    const auto settled_interval_ms = [](double cost_ms) {
-      RedrawPace pace;
+    const auto settled_interval_ms = [](double cost_ms, int cores = 2) {
+      RedrawPace pace(cores);
       double interval_ms = 0;
       for (int frame = 0; frame < 100; ++frame) {
         pace.spend(cost_ms);
@@ -104,6 +104,7 @@ class ModelsTest : public QObject {
     };
     QCOMPARE(settled_interval_ms(1), 30);
     QCOMPARE(settled_interval_ms(30), 100);
+    QCOMPARE(settled_interval_ms(28, 16), 30);
     QCOMPARE(settled_interval_ms(5000), 500);
   }
 

@@ -12,11 +12,14 @@ LoadedSite load_site(const SiteRequest& request) {
   return {site, load_settings(request.settings, site->settings)};
 }
 
-std::unique_ptr<Engine> open_live_engine(const SiteRequest& request) {
+EngineOptions console_engine_options() {
   constexpr int kPreviewSidePx = 480;  // about a tile's, on a full HD screen
+  return {.live = true, .preview_side_px = kPreviewSidePx, .voxels = true};
+}
+
+std::unique_ptr<Engine> open_live_engine(const SiteRequest& request) {
   const LoadedSite loaded = load_site(request);
-  return open_engine(loaded.site, loaded.settings,
-                     {.live = true, .preview_side_px = kPreviewSidePx, .voxels = true});
+  return open_engine(loaded.site, loaded.settings, console_engine_options());
 }
 
 std::string site_name(const std::filesystem::path& site) {

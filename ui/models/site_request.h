@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "core/engine/engine.h"
+#include "core/engine/local_engine.h"
 #include "core/settings/settings_loader.h"
 
 namespace voxwatch::ui {
@@ -27,7 +27,10 @@ struct SiteRequest {
 // Opens no source. Throws InputError.
 LoadedSite load_site(const SiteRequest& request);
 
-// An engine in this process that plays at the cameras' pace, with previews and voxels. Throws InputError.
+// It plays at the cameras' pace, with previews and voxels.
+EngineOptions console_engine_options();
+
+// An engine in this process, with those options. Throws InputError.
 std::unique_ptr<Engine> open_live_engine(const SiteRequest& request);
 
 // The file's name; with its folder's, where it is the "site.yaml" that most are.
