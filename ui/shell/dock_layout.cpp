@@ -96,7 +96,7 @@ void DockLayout::fit() {
   window_.layout()->activate();  // the wall's best width depends on the height that is left
 
   // An engineer judges a setting by the pictures.
-  const int most_px = width * (engineer ? 40 : 32) / 100;
+  const int most_px = engineer ? width * 40 / 100 : (width - side_px) * 43 / 100;
   const auto* feeds = dynamic_cast<const FeedWall*>(find("Feeds")->widget());
   resize(Qt::LeftDockWidgetArea, Qt::Horizontal, feeds->best_width(most_px));
   const int bottom_px = engineer ? width - side_px : width;

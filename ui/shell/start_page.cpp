@@ -100,8 +100,8 @@ StartPage::StartPage(QMainWindow& window, SiteFiles& files)
   auto* columns = new QHBoxLayout;
   columns->setSpacing(28);
   recent_->setSpacing(6);
-  columns->addLayout(make_demos(), 1);
-  columns->addLayout(recent_, 1);
+  columns->addLayout(make_demos(), 3);
+  columns->addLayout(recent_, 2);
 
   auto* sheet = new QWidget;
   sheet->setMaximumWidth(kSheetPx);
