@@ -190,6 +190,7 @@ class DesktopTest : public QObject {
     desktop_->press("Ctrl+2");
     QTRY_VERIFY(Desktop::in_sight(dock("Tuning")));
     QCOMPARE_GT(dock("Tuning").geometry().bottom(), dock("Performance").y());
+    QCOMPARE(window().size(), QSize(1366, 740));
 
     const QPoint separator(dock("Feeds").geometry().right() + 1, 300);
     const int dragged_width = dock("Feeds").width() + 70;
@@ -209,6 +210,7 @@ class DesktopTest : public QObject {
     desktop_->press("Ctrl+1");
     QTRY_COMPARE(dock("Feeds").width(), first_width);
     QVERIFY(Desktop::in_sight(dock("Performance")));
+    desktop_->click_tab("Tuning");
     QCOMPARE_LT(dock("Tuning").height(), dock("Performance").y());
     QCOMPARE(window().centralWidget()->objectName(), "scene");
   }

@@ -73,11 +73,12 @@ void DockLayout::arrange(Layout layout) {
   std::map<Qt::DockWidgetArea, QDockWidget*> first_tabs;
   for (const auto& [dock, home] : ordered) {
     window_.addDockWidget(home, dock);
-    dock->show();
     if (dock->objectName() == kCharts) continue;
     const auto [first, is_first] = first_tabs.emplace(home, dock);
     if (!is_first) window_.tabifyDockWidget(first->second, dock);
   }
+  // Only now, as docks that stood side by side even for a moment would widen a small window.
+  for (const Dock& dock : docks_) dock.widget->show();
   window_.layout()->activate();
   for (const QString& title : in_front(layout)) reveal(title);
   fitted_ = true;
