@@ -11,6 +11,7 @@ qt_add_resources(voxwatch_ui_theme resources PREFIX / BASE ${PROJECT_SOURCE_DIR}
 
 # The panels. None knows of another.
 voxwatch_library(ui_feeds feeds PUBLIC voxwatch_ui_theme)
+voxwatch_library(ui_tracks tracks PUBLIC voxwatch_ui_theme)
 voxwatch_library(ui_scene scene PUBLIC voxwatch_ui_theme PRIVATE VTK::RenderingOpenGL2 voxwatch_kernels_cuda)
 vtk_module_autoinit(TARGETS voxwatch_ui_scene MODULES VTK::RenderingOpenGL2)
 voxwatch_library(ui_charts charts PUBLIC voxwatch_ui_theme)
@@ -22,4 +23,4 @@ voxwatch_library(ui_messages messages PUBLIC voxwatch_ui_theme)
 voxwatch_library(ui_tuning tuning PUBLIC voxwatch_ui_theme)
 
 voxwatch_library(ui_shell shell PUBLIC voxwatch_ui_feeds voxwatch_ui_scene voxwatch_ui_charts voxwatch_ui_messages)
-target_link_libraries(voxwatch_ui_shell PUBLIC voxwatch_ui_tuning voxwatch_ui_system voxwatch_ui_alerts voxwatch_ui_zones)
+target_link_libraries(voxwatch_ui_shell PUBLIC voxwatch_ui_tuning voxwatch_ui_system voxwatch_ui_alerts voxwatch_ui_zones voxwatch_ui_tracks)

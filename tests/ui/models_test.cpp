@@ -120,11 +120,14 @@ class ModelsTest : public QObject {
   }
 
   void a_narrow_thermal_range_is_stretched_and_eight_bits_are_not() {
-    const QImage thermal = preview_image({.size = {3, 1}, .bits = 16, .pixels = {7000, 7080, 7400}});
+    const auto shown = [](const Preview& preview) {
+      return preview_image(preview, shading_of(preview, {.colours = ColourMap::kWhiteHot}));
+    };
+    const QImage thermal = shown({.size = {3, 1}, .bits = 16, .pixels = {7000, 7080, 7400}});
     QCOMPARE(qGray(thermal.pixel(0, 0)), 0);
     QCOMPARE(qGray(thermal.pixel(1, 0)), 51);
     QCOMPARE(qGray(thermal.pixel(2, 0)), 255);
-    QCOMPARE(qGray(preview_image({.size = {2, 1}, .pixels = {100, 140}}).pixel(1, 0)), 140);
+    QCOMPARE(qGray(shown({.size = {2, 1}, .pixels = {100, 140}}).pixel(1, 0)), 140);
   }
 
   void the_wall_holds_every_picture_in_its_own_shape() {

@@ -1,5 +1,8 @@
 #include "ui/feeds/feed_health.h"
 
+#include <QStringList>
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "ui/theme/theme.h"
@@ -31,25 +34,43 @@ std::pair<QString, QColor> state_of(const CameraStatus& status, bool fresh) {
   return {"Fault", theme().fault};
 }
 
+// Coarse, so that it does not flicker from one step to the next.
+QString age_in_words(double age_s) {
+  if (age_s < 0.995) return QString("%1 ms old").arg(std::max(1L, std::lround(age_s * 100)) * 10);
+  if (age_s < 120) return QString("%1 s old").arg(age_s, 0, 'f', age_s < 10 ? 1 : 0);
+  return QString("%1 min old").arg(age_s / 60, 0, 'f', 0);
+}
+
 }  // namespace
 
 QString FeedHealth::summary() const {
-  return name + ": " + state + (rate.isEmpty() ? "" : ", " + rate) + ", " + drops;
+  QStringList parts{state, rate, drops, age};
+  parts.removeAll(QString());
+  return name + ": " + parts.join(", ");
 }
 
 FeedHealth feed_health(const LiveRun& run, std::size_t camera) {
   const CameraStatus& status = run.snapshot().cameras[camera];
   const bool over = status.state == CameraState::kEnded || status.state == CameraState::kFaulted;
-  const bool fresh = !over && run.snapshot().fusion.time_s - status.last_frame_time_s < kStaleS;
+  const bool begun = status.frames > 0;
+  const std::optional<double> frames_per_s = run.rates(camera).frames.per_s();
+  const double behind_s = std::max(0.0, run.snapshot().fusion.time_s - status.last_frame_time_s);
+  // Where every camera stalls, site time stands still too, and only the rate can tell.
+  const bool all_stalled = begun && behind_s < kStaleS && frames_per_s.value_or(1) == 0;
+  const bool fresh = !over && behind_s < kStaleS && !all_stalled;
   const auto [state, colour] = state_of(status, fresh);
-  const auto frames_per_s = status.frames > 0 ? run.rates(camera).frames.per_s() : std::nullopt;
-  return {.name = QString::fromStdString(run.description().site->cameras[camera].name),
-          .state = state,
-          .state_colour = colour,
-          .rate = frames_per_s && !over ? QString("%1 fps").arg(*frames_per_s, 0, 'f', 0) : QString(),
-          .drops = QString("%1 dropped").arg(status.dropped),
-          .dropping = run.rates(camera).drops.per_s().value_or(0) > 0,
-          .fresh = fresh};
+  const QString age =
+      all_stalled ? "over 1 s old" : age_in_words(behind_s + run.snapshot().timing.latency_ms / 1000);
+  return {
+      .name = QString::fromStdString(run.description().site->cameras[camera].name),
+      .state = state,
+      .state_colour = colour,
+      .rate = frames_per_s && begun && !over ? QString("%1 fps").arg(*frames_per_s, 0, 'f', 0) : QString(),
+      .drops = QString("%1 dropped").arg(status.dropped),
+      .age = begun && !over ? age : QString(),
+      .ever_dropped = status.dropped > 0,
+      .dropping = run.rates(camera).drops.per_s().value_or(0) > 0,
+      .fresh = fresh};
 }
 
 }  // namespace voxwatch::ui

@@ -1,4 +1,4 @@
-// Puts one camera's state, rate and drops into words.
+// Puts one camera's state, rate, drops and frame age into words.
 #pragma once
 
 #include <QColor>
@@ -14,6 +14,8 @@ struct FeedHealth {
   QColor state_colour;
   QString rate;  // empty while it is not known
   QString drops;
+  QString age;  // of its newest frame; empty before the first
+  bool ever_dropped = false;
   bool dropping = false;  // lately
   bool fresh = false;     // whether its newest frame belongs to the present step
 

@@ -1,35 +1,63 @@
 #include "ui/feeds/feed_tile.h"
 
+#include <QLineF>
 #include <algorithm>
-#include <utility>
 
-#include "ui/feeds/preview_image.h"
+#include "ui/feeds/feed_overlays.h"
 #include "ui/feeds/wall_layout.h"
+#include "ui/models/workspace.h"
 
 namespace voxwatch::ui {
 namespace {
 
-constexpr double kAreaForALabelPx = 2500;
+constexpr double kAreaForALabelPx = 1800;
+constexpr int kLeastLabelledWidthPx = 90;
 constexpr std::size_t kMostTrails = 20;
+constexpr double kPickReachPx = 12;
+constexpr double kChosenMarginPx = 4;
 
-QColor with_alpha(QColor colour, int alpha) {
-  colour.setAlpha(alpha);
-  return colour;
-}
-
-// The longest wording that fits. Drops, where there are any, matter more than the rate.
+// The longest wording that fits. Drops, where there are any, matter most.
 QString figures_within(const FeedHealth& health, const QFontMetrics& metrics, int width_px) {
-  const QString both = health.rate.isEmpty() ? health.drops : health.rate + " · " + health.drops;
-  for (const QString& text : {both, health.dropping ? health.drops : health.rate}) {
+  const QString drops = health.ever_dropped ? health.drops : QString();
+  const QString short_age = health.age.chopped(health.age.isEmpty() ? 0 : QString(" old").size());
+  for (QStringList parts :
+       {QStringList{health.rate, health.drops, health.age}, QStringList{health.rate, health.drops, short_age},
+        QStringList{health.rate, drops, short_age}, QStringList{health.rate, drops},
+        QStringList{health.dropping ? health.drops : health.rate}}) {
+    parts.removeAll(QString());
+    QString text = parts.join(" · ");
     if (metrics.horizontalAdvance(text) <= width_px) return text;
   }
   return {};
 }
 
+void paint_chosen_ring(QPainter& painter, std::uint32_t id, QPointF centre, double radius_px) {
+  for (const QPen& pen : {QPen(with_alpha(theme().well, 215), 4.6), QPen(track_colour(id), 2.2)}) {
+    painter.setPen(pen);
+    painter.drawEllipse(centre, radius_px, radius_px);
+  }
+}
+
 }  // namespace
+
+void FeedTile::show_whole(const QRect& place) {
+  const PictureSize size = camera().size();
+  place_ = place;
+  map_ = {
+      place.topLeft(),
+      {static_cast<double>(place.width()) / size.width, static_cast<double>(place.height()) / size.height}};
+  with_crop_ = false;
+}
+
+void FeedTile::show_part(const QRect& place, const PictureMap& map) {
+  place_ = place;
+  map_ = map;
+  with_crop_ = true;
+}
 
 void FeedTile::paint(QPainter& painter, TrackRings& rings) {
   const FeedHealth health = feed_health(*run_, index_);
+  marks_.clear();
   paint_caption(painter, health);
   painter.setClipRect(place_);
   if (status().preview) {
@@ -38,17 +66,29 @@ void FeedTile::paint(QPainter& painter, TrackRings& rings) {
     if (!health.fresh) painter.fillRect(place_, with_alpha(theme().well, 150));
   } else {
     paint_blank(painter);
-    paint_trails(painter);
+    if (look_->tracks) paint_trails(painter);
   }
-  if (health.fresh) paint_blobs(painter);
+  if (look_->masks) paint_masks(painter, workspace_->site()->cameras[index_].masks, map_);
+  if (health.fresh && status().motion) {
+    if (look_->motion) paint_motion(painter, *status().motion, map_);
+    if (look_->blobs) paint_blobs(painter, *status().motion, map_);
+  }
   const QRectF state_plate = paint_state(painter, health);
-  if (health.fresh) paint_tracks(painter, rings, state_plate);
+  if (health.fresh && look_->tracks) paint_tracks(painter, rings, state_plate);
   painter.setClipping(false);
 }
 
-QPointF FeedTile::on_wall(Vec2 pixel) const {
-  return {place_.left() + (pixel.x + 0.5) * place_.width() / camera().size().width,
-          place_.top() + (pixel.y + 0.5) * place_.height() / camera().size().height};
+std::optional<std::uint32_t> FeedTile::track_at(QPointF point) const {
+  const auto distance = [&](const Mark& mark) { return QLineF(mark.centre, point).length(); };
+  const auto nearest = std::ranges::min_element(marks_, {}, distance);
+  if (nearest == marks_.end() || distance(*nearest) > kPickReachPx) return std::nullopt;
+  return nearest->id;
+}
+
+std::optional<Vec2> FeedTile::pixel_of(const TrackPoint& track) const {
+  const double frame_lead_s = status().last_frame_time_s - run_->snapshot().fusion.time_s;
+  const auto pixel = camera().project(track.position + track.velocity * frame_lead_s);
+  return pixel && camera().in_picture(*pixel) ? pixel : std::nullopt;
 }
 
 void FeedTile::paint_caption(QPainter& painter, const FeedHealth& health) const {
@@ -69,22 +109,34 @@ void FeedTile::paint_caption(QPainter& painter, const FeedHealth& health) const 
 }
 
 void FeedTile::paint_picture(QPainter& painter) {
-  if (preview_ != status().preview) {
-    preview_ = status().preview;
-    image_ = preview_image(*preview_);
-  }
-  // The preview lacks the few pixels at the right and the bottom that fill no whole bin.
-  const Vec2 end{preview_->size.width * preview_->binning - 0.5,
-                 preview_->size.height * preview_->binning - 0.5};
-  painter.drawImage(QRectF(place_.topLeft(), on_wall(end)).toRect(), image_);
+  const auto& preview = status().preview;
+  // The crop takes the whole picture's window, so that panning does not change what a colour means.
+  shading_ = shading_of(*preview, look_->thermal);
+  paint_pixels(painter, *preview, preview_.of(preview, shading_));
+  const auto& crop = status().close_ups.region;
+  if (with_crop_ && crop) paint_pixels(painter, *crop, crop_.of(crop, shading_));
+}
+
+void FeedTile::paint_pixels(QPainter& painter, const Preview& preview, const QImage& image) const {
+  QRectF area = map_.area_of(preview.left, preview.top, preview.size.width * preview.binning,
+                             preview.size.height * preview.binning);
+  // From 1:1 up, the camera's own pixels stay as they are: on the screen's grid, and never blended.
+  const QTransform to_screen = painter.deviceTransform();
+  const bool own_pixels = preview.binning == 1 && map_.scale.x * to_screen.m11() > 0.999;
+  area.moveTopLeft(to_screen.inverted().map(QPointF(to_screen.map(area.topLeft()).toPoint())));
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  painter.setRenderHint(QPainter::SmoothPixmapTransform, !own_pixels);
+  painter.drawImage(area, image);
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
 }
 
 void FeedTile::paint_blank(QPainter& painter) const {
   painter.fillRect(place_, theme().well);
   const QColor rule = mixed(theme().well, theme().border, 0.6);
+  const QRect whole = map_.area_of(0, 0, camera().size().width, camera().size().height).toRect();
   for (const int third : {1, 2}) {
-    painter.fillRect(place_.left() + place_.width() * third / 3, place_.top(), 1, place_.height(), rule);
-    painter.fillRect(place_.left(), place_.top() + place_.height() * third / 3, place_.width(), 1, rule);
+    painter.fillRect(whole.left() + whole.width() * third / 3, place_.top(), 1, place_.height(), rule);
+    painter.fillRect(place_.left(), whole.top() + whole.height() * third / 3, place_.width(), 1, rule);
   }
   const QString note = "Detections only";
   if (status().motion && status().motion->sight == Sight::kPointsOnly &&
@@ -97,23 +149,18 @@ void FeedTile::paint_blank(QPainter& painter) const {
 QRectF FeedTile::paint_state(QPainter& painter, const FeedHealth& health) const {
   // The caption's dot is enough to say that all is well, so any word on a picture asks for a look.
   if (health.state_colour == theme().healthy) return {};
-  const QSizeF size = plate_size(painter, health.state);
-  const QRectF plate(QPointF(place_.left() + 4, place_.bottom() - 3 - size.height()), size);
-  draw_plate(painter, plate, health.state, health.state_colour);
-  return plate;
-}
-
-void FeedTile::paint_blobs(QPainter& painter) const {
-  if (!status().motion) return;
-  QList<QRect> boxes;
-  for (const Blob& blob : status().motion->blobs) {
-    const QRectF box(on_wall({blob.min_px.x, blob.min_px.y}), on_wall({blob.max_px.x, blob.max_px.y}));
-    boxes.push_back(box.adjusted(-2.5, -2.5, 1.5, 1.5).toRect());
+  if (health.state_colour == theme().warning || health.state_colour == theme().fault) {
+    painter.setPen(QPen(health.state_colour, 2));
+    painter.drawRect(place_.adjusted(1, 1, -1, -1));
   }
-  painter.setRenderHint(QPainter::Antialiasing, false);
-  painter.setPen(QPen(theme().text, 0));
-  painter.drawRects(boxes);
-  painter.setRenderHint(QPainter::Antialiasing);
+  const QString dated = health.state + " · " + health.age;
+  const bool with_age =
+      !health.fresh && !health.age.isEmpty() && plate_size(painter, dated).width() + 8 < place_.width();
+  const QString text = with_age ? dated : health.state;
+  const QSizeF size = plate_size(painter, text);
+  const QRectF plate(QPointF(place_.left() + 4, place_.bottom() - 3 - size.height()), size);
+  draw_plate(painter, plate, text, health.state_colour);
+  return plate;
 }
 
 void FeedTile::paint_trails(QPainter& painter) const {
@@ -124,28 +171,35 @@ void FeedTile::paint_trails(QPainter& painter) const {
     std::optional<Vec2> before;
     for (const TrailPoint& point : run_->trails().of(track.id)) {
       const auto pixel = camera().project(point.position);
-      if (before && pixel) painter.drawLine(on_wall(*before), on_wall(*pixel));
+      if (before && pixel) painter.drawLine(map_.point_of(*before), map_.point_of(*pixel));
       before = pixel;
     }
   }
 }
 
-void FeedTile::paint_tracks(QPainter& painter, TrackRings& rings, const QRectF& state_plate) const {
-  const FusionResult& fusion = run_->snapshot().fusion;
-  const double frame_lead_s = status().last_frame_time_s - fusion.time_s;
-  std::vector<std::pair<std::uint32_t, QPointF>> seen;
-  for (const TrackPoint& track : fusion.tracks) {
-    const auto pixel = camera().project(track.position + track.velocity * frame_lead_s);
-    if (!pixel || !camera().in_picture(*pixel)) continue;
-    seen.emplace_back(track.id, on_wall(*pixel));
-    rings.draw(track, seen.back().second);
+void FeedTile::paint_tracks(QPainter& painter, TrackRings& rings, const QRectF& state_plate) {
+  for (const TrackPoint& track : run_->snapshot().fusion.tracks) {
+    const auto pixel = pixel_of(track);
+    if (!pixel || !QRectF(place_).contains(map_.point_of(*pixel))) continue;
+    marks_.push_back({track.id, map_.point_of(*pixel)});
+    rings.draw(track, marks_.back().centre);
   }
-  if (static_cast<double>(seen.size()) * kAreaForALabelPx > place_.width() * place_.height()) return;
   Labels labels(painter, place_);
   labels.keep_clear(state_plate);
-  for (const auto& [id, centre] : seen) labels.keep_clear(rings.area(centre));
-  for (const auto& [id, centre] : seen)
-    labels.draw(QString::number(id), track_colour(id), centre, rings.radius_px());
+  // The chosen one has its id even in a crowd.
+  const auto chosen = std::ranges::find(marks_, workspace_->chosen_track().value_or(0), &Mark::id);
+  if (chosen != marks_.end()) {
+    const double radius_px = rings.radius_px() + kChosenMarginPx;
+    paint_chosen_ring(painter, chosen->id, chosen->centre, radius_px);
+    if (place_.width() >= kLeastLabelledWidthPx)
+      labels.draw(QString::number(chosen->id), track_colour(chosen->id), chosen->centre, radius_px + 1);
+  }
+  if (static_cast<double>(marks_.size()) * kAreaForALabelPx > place_.width() * place_.height()) return;
+  for (const Mark& mark : marks_) labels.keep_clear(rings.area(mark.centre));
+  for (const auto& [id, centre] : marks_) {
+    if (id != workspace_->chosen_track())
+      labels.draw(QString::number(id), track_colour(id), centre, rings.radius_px());
+  }
 }
 
 }  // namespace voxwatch::ui

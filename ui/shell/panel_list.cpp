@@ -4,6 +4,7 @@
 #include "ui/charts/performance_panel.h"
 #include "ui/feeds/feed_wall.h"
 #include "ui/system/system_panel.h"
+#include "ui/tracks/tracks_panel.h"
 #include "ui/tuning/tuning_panel.h"
 #include "ui/zones/zones_panel.h"
 
@@ -12,7 +13,8 @@ namespace voxwatch::ui {
 std::vector<DockedPanel> make_panels([[maybe_unused]] Session& session,
                                      [[maybe_unused]] Workspace& workspace) {
   std::vector<DockedPanel> panels;
-  panels.push_back({"Feeds", Qt::LeftDockWidgetArea, new FeedWall});
+  panels.push_back({"Feeds", Qt::LeftDockWidgetArea, new FeedWall(workspace)});
+  panels.push_back({"Tracks", Qt::RightDockWidgetArea, new TracksPanel(workspace)});
 
   panels.push_back({"Performance", Qt::BottomDockWidgetArea, new PerformancePanel(session, workspace)});
   panels.push_back({"Tuning", Qt::RightDockWidgetArea, new TuningPanel(session, workspace)});
