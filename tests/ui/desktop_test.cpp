@@ -193,12 +193,12 @@ class DesktopTest : public QObject {
     QCOMPARE(window().size(), QSize(1366, 740));
 
     const QPoint separator(dock("Feeds").geometry().right() + 1, 300);
-    const int dragged_width = dock("Feeds").width() - 70;
+    const int dragged_width = dock("Feeds").width() + 70;
     QTest::mouseMove(window().windowHandle(), separator);
     QTest::mousePress(window().windowHandle(), Qt::LeftButton, {}, separator);
-    QTest::mouseMove(window().windowHandle(), separator - QPoint(70, 0));
+    QTest::mouseMove(window().windowHandle(), separator + QPoint(70, 0));
     QTRY_COMPARE(dock("Feeds").width(), dragged_width);
-    QTest::mouseRelease(window().windowHandle(), Qt::LeftButton, {}, separator - QPoint(70, 0));
+    QTest::mouseRelease(window().windowHandle(), Qt::LeftButton, {}, separator + QPoint(70, 0));
     dock("Performance").toggleViewAction()->trigger();
 
     desktop_->start();
