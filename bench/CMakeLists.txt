@@ -8,6 +8,6 @@ add_test(NAME benchmarks.run COMMAND voxwatch-benchmarks "--benchmark_filter=108
 set_tests_properties(benchmarks.run PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED|Failed to match" TIMEOUT 300)
 
 if(VOXWATCH_CONSOLE)
-  add_executable(voxwatch-console-benchmark console/main.cpp)
+  add_executable(voxwatch-console-benchmark ui/window_cost.cpp)
   target_link_libraries(voxwatch-console-benchmark PRIVATE voxwatch_benchmark voxwatch_ui_shell)
 endif()
