@@ -133,7 +133,15 @@ void TracksPanel::lay_out() {
   auto* halves = new QSplitter(Qt::Vertical);
   halves->addWidget(view_);
   halves->addWidget(scroll);
-  halves->setSizes({3700, 6300});
+  // With no track chosen there is only a hint to show, so the table takes the room.
+  const QList<int> for_table{8500, 1500};
+  halves->setSizes(for_table);
+  connect(&workspace_, &Workspace::track_chosen, halves,
+          [this, halves, for_table, had_one = false]() mutable {
+            const bool has_one = workspace_.chosen_track().has_value();
+            if (std::exchange(had_one, has_one) != has_one)
+              halves->setSizes(has_one ? QList<int>{3700, 6300} : for_table);
+          });
 
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
