@@ -48,8 +48,6 @@ class ModelsTest : public QObject {
     LiveRun run(rig());
     QVERIFY(!run.rates(0).frames.per_s());
     play(run, 0, 90);
-    QCOMPARE(run.history().back().steps_per_s, 30.0);
-    QCOMPARE(run.history().back().latency_ms, 12.0);
     QCOMPARE(*run.rates(0).frames.per_s(), 30.0);
   }
 
@@ -58,7 +56,7 @@ class ModelsTest : public QObject {
     play(run, 0, 90);
     const auto last = shared(quiet_step(run.description(), 90));
     for (int tenth = 31; tenth < 60; ++tenth) run.observe(last, tenth / 10.0);
-    QCOMPARE(run.history().back().steps_per_s, 0.0);
+    QCOMPARE(*run.rates(0).frames.per_s(), 0.0);
   }
 
   void a_pause_is_no_stall() {
@@ -66,17 +64,8 @@ class ModelsTest : public QObject {
     play(run, 0, 90);
     run.rest(nullptr);
     run.observe(nullptr, 103);  // resumed, but with no new step yet
-    play(run, 93, 180, 100);
-    for (const PerformanceSample& sample : run.history()) QCOMPARE(sample.steps_per_s, 30.0);
-    QCOMPARE_LE(run.history().back().running_s, 6.01);
-  }
-
-  void the_history_is_bounded() {
-    EngineDescription description = rig();
-    description.settings.monitoring.history_size = 20;
-    LiveRun run(description);
-    play(run, 0, 600);
-    QCOMPARE(run.history().size(), 20U);
+    play(run, 93, 135, 100);
+    QCOMPARE(*run.rates(0).frames.per_s(), 30.0);
   }
 
   void a_trail_is_bounded_and_ends_with_its_track() {

@@ -186,7 +186,11 @@ class TracksTest : public QObject {
     for (const Testimony& each : evidence.cameras) findings.push_back(each.finding);
     QCOMPARE(findings, (QStringList{"0.25 px", "no blob", "blind", "silent"}));
     QCOMPARE_LT(norm(evidence.cameras[0].ray.value() - normalised(kAim - Vec3{60, 0, 2})), 1e-9);
-    QVERIFY(!evidence.cameras[1].crop);
+    // Not the earlier choice's close-up, but a piece of the preview round this track.
+    const auto& stand_in = evidence.cameras[1].crop;
+    QVERIFY(stand_in && stand_in != step.cameras[1].close_ups.track);
+    QCOMPARE(stand_in->pixels.front(), kSkyGrey);
+    QCOMPARE_LE(std::abs(stand_in->left + stand_in->size.width * stand_in->binning / 2 - 320), 4);
     QCOMPARE(evidence.flight.samples.back().height_m, 20.0);
     const QPoint middle = desk.place_of(view).topLeft() + view.crop_place(0).center();
     QCOMPARE(image.pixelColor(middle), QColor(Qt::white));

@@ -169,6 +169,9 @@ void AlertsPanel::summarise() {
   summary_->setText(open == 0 ? "None open" : QString("%1 open").arg(open));
   acknowledge_all_->setEnabled(!std::ranges::all_of(entries, &AlertEntry::acknowledged));
   if (std::exchange(open_count_, static_cast<int>(open)) != open) Q_EMIT open_count_changed(open_count_);
+  Q_EMIT gravity_known(std::ranges::any_of(list_->entries(), [](const AlertEntry& entry) {
+    return entry.alert.open && entry.alert.level == AlertLevel::kCritical;
+  }));
 }
 
 void AlertsPanel::alarm_if_due() {

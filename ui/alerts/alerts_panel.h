@@ -32,6 +32,8 @@ class AlertsPanel : public Panel {
 
  Q_SIGNALS:
   void open_count_changed(int count);
+  // Whether any open alert is critical; with each change of the list.
+  void gravity_known(bool critical);
   // With each sound and desktop notice.
   void alarmed(const QString& text);
 

@@ -11,12 +11,27 @@
 namespace voxwatch::ui {
 namespace {
 
-constexpr int kRowPx = 20;
+constexpr int kRowPx = 18;
 constexpr int kNamePx = 66;
 constexpr int kFigurePx = 46;
 
 QString figure(std::optional<double> time_ms) {
   return time_ms ? QString::number(*time_ms, 'f', *time_ms < 100 ? 1 : 0) : "–";
+}
+
+template <class Steps, class TimeOf>
+std::optional<double> percentile(const Steps& steps, double share, TimeOf time_of) {
+  if (steps.empty()) return std::nullopt;
+  std::vector<double> times;
+  times.reserve(steps.size());
+  for (const auto& step : steps) times.push_back(time_of(step.timing));
+  const auto rank = times.begin() + std::lround(std::ceil(share * static_cast<double>(times.size()))) - 1;
+  std::ranges::nth_element(times, rank);
+  return *rank;
+}
+
+double waiting_ms(const StepTiming& timing) {
+  return std::max(0.0, timing.latency_ms - timing.motion_ms - timing.fusion_ms);
 }
 
 }  // namespace
@@ -26,7 +41,8 @@ LatencyTable::LatencyTable() {
   setFixedWidth(kNamePx + 2 * kFigurePx + 12);
   setToolTip(
       "Over the steps of the chart.\nTotal: from a step's last frame to its result, queues included.\n"
-      "Motion: the slowest camera.\nFusion: carving, objects and tracks.");
+      "Motion: the slowest camera.\nFusion: carving, objects and tracks.\nWaiting: the rest, in queues or "
+      "for a late camera.");
 }
 
 void LatencyTable::clear() {
@@ -41,13 +57,7 @@ void LatencyTable::add(const StepTiming& timing, double time_s, double span_s) {
 }
 
 std::optional<double> LatencyTable::percentile_ms(const LatencyStage& stage, double share) const {
-  if (steps_.empty()) return std::nullopt;
-  std::vector<double> times;
-  times.reserve(steps_.size());
-  for (const TimedStep& step : steps_) times.push_back(step.timing.*stage.time_ms);
-  const auto rank = times.begin() + std::lround(std::ceil(share * static_cast<double>(times.size()))) - 1;
-  std::ranges::nth_element(times, rank);
-  return *rank;
+  return percentile(steps_, share, [&](const StepTiming& timing) { return timing.*stage.time_ms; });
 }
 
 QString LatencyTable::verdict() const {
@@ -75,6 +85,7 @@ void LatencyTable::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(0, top + kRowPx / 2 - 1, 11, 3, TimeChart::line_colour(i++));
     row(stage.name, figure(percentile_ms(stage, 0.5)), figure(percentile_ms(stage, 0.99)));
   }
+  row("Waiting", figure(percentile(steps_, 0.5, waiting_ms)), figure(percentile(steps_, 0.99, waiting_ms)));
   painter.setPen(theme().muted);
   row(verdict(), "", "");
 }

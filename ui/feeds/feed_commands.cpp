@@ -106,7 +106,7 @@ FeedCommands::FeedCommands(QWidget& panel, FeedLook& look)
       add_command(panel, *mask_bar,
                   {"remove_mask", "Delete the mask", "Delete the mask", "Deletes the chosen mask (Delete)"});
   undo_mask = add_command(panel, *mask_bar,
-                          {"undo_mask", "Undo the mask edit", "Undo", "Takes back the last edit (Ctrl+Z)"});
+                          {"undo_mask", "Undo the last edit", "Undo", "Takes back the last edit (Ctrl+Z)"});
 }
 
 }  // namespace voxwatch::ui

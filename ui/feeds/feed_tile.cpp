@@ -69,12 +69,17 @@ void FeedTile::paint(QPainter& painter, TrackRings& rings) {
     if (look_->tracks) paint_trails(painter);
   }
   if (look_->masks) paint_masks(painter, workspace_->site()->cameras[index_].masks, map_);
-  if (health.fresh && status().motion) {
+  // The last picture of a finished run is still that of the step that is shown.
+  constexpr double kSameMomentS = 0.1;
+  const bool current =
+      health.fresh || (status().state == CameraState::kEnded &&
+                       run_->snapshot().fusion.time_s - status().last_frame_time_s <= kSameMomentS);
+  if (current && status().motion) {
     if (look_->motion) paint_motion(painter, *status().motion, map_);
     if (look_->blobs) paint_blobs(painter, *status().motion, map_);
   }
   const QRectF state_plate = paint_state(painter, health);
-  if (health.fresh && look_->tracks) paint_tracks(painter, rings, state_plate);
+  if (current && look_->tracks) paint_tracks(painter, rings, state_plate);
   painter.setClipping(false);
 }
 

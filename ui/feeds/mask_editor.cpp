@@ -85,15 +85,17 @@ void MaskEditor::remove_chosen() {
   edited.erase(edited.begin() + static_cast<std::ptrdiff_t>(*chosen_));
   chosen_.reset();
   drag_.reset();
-  commit(std::move(edited));
+  workspace_->set_masks(camera_, std::move(edited));
+}
+
+bool MaskEditor::can_undo() const {
+  return workspace_->can_undo();
 }
 
 void MaskEditor::undo() {
-  if (earlier_.empty()) return;
   chosen_.reset();
   drag_.reset();
-  workspace_->set_masks(camera_, std::move(earlier_.back()));
-  earlier_.pop_back();
+  workspace_->undo();
 }
 
 QString MaskEditor::hint() const {
@@ -164,12 +166,6 @@ void MaskEditor::store(Polygon mask) {
     edited.emplace_back();
   }
   edited[*chosen_] = std::move(mask);
-  commit(std::move(edited));
-}
-
-void MaskEditor::commit(std::vector<Polygon> edited) {
-  if (edited == masks()) return;
-  earlier_.push_back(masks());
   workspace_->set_masks(camera_, std::move(edited));
 }
 

@@ -31,7 +31,8 @@ class MaskEditor {
 
   bool has_chosen() const { return chosen_ && *chosen_ < masks().size(); }
   void remove_chosen();
-  bool can_undo() const { return !earlier_.empty(); }
+  // In the workspace's one history, which holds zones and knobs too.
+  bool can_undo() const;
   void undo();
 
   // What the mouse would do now.
@@ -52,7 +53,6 @@ class MaskEditor {
   std::optional<std::size_t> grab(QPointF point, const PictureMap& map);
   Polygon dragged_to(Vec2 pixel) const;
   void store(Polygon mask);
-  void commit(std::vector<Polygon> edited);
 
   Workspace* workspace_;
   int camera_;
@@ -61,7 +61,6 @@ class MaskEditor {
   std::optional<Drag> drag_;
   Polygon outline_;
   Vec2 pointer_px_;
-  std::vector<std::vector<Polygon>> earlier_;
 };
 
 }  // namespace voxwatch::ui

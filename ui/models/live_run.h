@@ -2,7 +2,6 @@
 // snapshots can tell. It has no clock of its own. GUI thread.
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,12 +11,6 @@
 #include "ui/models/trails.h"
 
 namespace voxwatch::ui {
-
-struct PerformanceSample {
-  double running_s = 0;
-  double steps_per_s = 0;
-  double latency_ms = 0;  // the worst that was seen since the sample before
-};
 
 struct CameraRates {
   RateMeter frames{2};
@@ -30,7 +23,7 @@ class LiveRun {
 
   // For every poll while the engine runs, also where the snapshot is the same as before.
   void observe(std::shared_ptr<const Snapshot> snapshot, double now_s);
-  // For every poll while it is paused or over, which is no stall and takes no time in the history.
+  // For every poll while it is paused or over, which is no stall.
   void rest(std::shared_ptr<const Snapshot> snapshot);
   // The description takes the knobs that need no restart, as the engine does.
   void retune(const Settings& settings);
@@ -42,14 +35,11 @@ class LiveRun {
   bool has_stepped() const { return has_stepped_; }
   const Trails& trails() const { return trails_; }
   const CameraRates& rates(std::size_t camera) const { return rates_[camera]; }
-  // At monitoring.update_rate_hz, and at most monitoring.history_size; oldest first.
-  const std::deque<PerformanceSample>& history() const { return history_; }
 
  private:
   // False where it is not new.
   bool take(std::shared_ptr<const Snapshot> snapshot);
   void clear_rates();
-  void sample_performance();
 
   EngineDescription description_;
   std::vector<Camera> cameras_;
@@ -58,12 +48,6 @@ class LiveRun {
   bool rested_ = false;  // since the newest snapshot
   Trails trails_;
   std::vector<CameraRates> rates_;
-  RateMeter steps_{1};
-  std::deque<PerformanceSample> history_;
-  std::optional<double> last_observed_s_;
-  double running_s_ = 0;
-  double next_sample_s_ = 0;
-  double worst_latency_ms_ = 0;
 };
 
 }  // namespace voxwatch::ui

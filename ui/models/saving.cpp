@@ -16,14 +16,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A saved name such as "Gate #1" stands in double quotes. In doubt it says yes, which costs only a copy.
+bool has_comment(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  for (std::string line; std::getline(stream, line);) {
+    const std::size_t mark = line.rfind('#');
+    if (mark == std::string::npos) continue;
+    if (std::count(line.begin(), line.begin() + static_cast<std::ptrdiff_t>(line.find('#')), '"') % 2 == 0 ||
+        line.find('"', mark) == std::string::npos) {
+      return true;
+    }
+  }
+  return false;
+}
+
 fs::path back_up(const fs::path& file) {
   if (!fs::is_regular_file(file)) return {};
-  std::ifstream stream(file, std::ios::binary);
-  const bool commented =
-      std::find(std::istreambuf_iterator<char>(stream), {}, '#') != std::istreambuf_iterator<char>();
   const auto numbered = [&](int number) { return fs::path(std::format("{}.{}.bak", file.string(), number)); };
   fs::path copy = file.string() + ".bak";
-  if (commented) {
+  if (has_comment(file)) {
     int number = 1;
     while (fs::exists(numbered(number))) ++number;
     copy = numbered(number);

@@ -86,6 +86,7 @@ void MainWindow::build_frame() {
   });
   connect(findChild<AlertsPanel*>(), &AlertsPanel::open_count_changed, toolbar_,
           &RunToolbar::set_open_alerts);
+  connect(findChild<AlertsPanel*>(), &AlertsPanel::gravity_known, toolbar_, &RunToolbar::set_critical);
   addToolBar(toolbar_);
   menus_ = new MenuBar(commands_, *scene_, docks_->docks());
   setMenuBar(menus_);
@@ -167,6 +168,7 @@ void MainWindow::resizeEvent(QResizeEvent*) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  files_->commit_typing();
   if (std::exchange(may_close_, false) || !isWindowModified()) return;
   event->ignore();
   files_->settle_changes([this] {

@@ -25,12 +25,17 @@ class AlertCount : public QAbstractButton {
     setText(any_ ? QString(count == 1 ? "%1 alert" : "%1 alerts").arg(count) : "No alerts");
   }
 
+  void set_critical(bool critical) {
+    critical_ = critical;
+    update();
+  }
+
  protected:
   void paintEvent(QPaintEvent*) override {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(any_ ? theme().warning : theme().raised);
+    painter.setBrush(!any_ ? theme().raised : critical_ ? theme().fault : theme().warning);
     painter.drawRoundedRect(rect(), 4, 4);
     painter.setPen(any_ ? theme().well : theme().muted);
     painter.drawText(rect(), Qt::AlignCenter, text());
@@ -38,6 +43,7 @@ class AlertCount : public QAbstractButton {
 
  private:
   bool any_ = false;
+  bool critical_ = false;
 };
 
 RunToolbar::RunToolbar(const Commands& commands, QAction* fit_view, const std::function<void()>& show_alerts)
@@ -54,6 +60,10 @@ RunToolbar::RunToolbar(const Commands& commands, QAction* fit_view, const std::f
   addWidget(status_);
   addWidget(alerts_);
   connect(alerts_, &AlertCount::clicked, this, show_alerts);
+}
+
+void RunToolbar::set_critical(bool critical) {
+  alerts_->set_critical(critical);
 }
 
 void RunToolbar::set_open_alerts(int count) {

@@ -17,6 +17,7 @@ class RunToolbar : public QToolBar {
 
   void set_status(const Status& status) { status_->set_status(status); }
   void set_open_alerts(int count);
+  void set_critical(bool critical);
 
  private:
   StatusStrip* status_;

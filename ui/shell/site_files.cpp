@@ -47,7 +47,14 @@ void SiteFiles::close() {
   });
 }
 
+void SiteFiles::commit_typing() const {
+  QWidget* field = window_.focusWidget();
+  if (field != nullptr && (field->inherits("QLineEdit") || field->inherits("QAbstractSpinBox")))
+    field->clearFocus();
+}
+
 void SiteFiles::save(const Then& then) {
+  commit_typing();
   if (!session_.request()) return;
   if (is_scenario()) {
     save_as(then);
@@ -57,6 +64,7 @@ void SiteFiles::save(const Then& then) {
 }
 
 void SiteFiles::save_as(const Then& then) {
+  commit_typing();
   if (!session_.request()) return;
   const fs::path suggestion = is_scenario() ? folder() / "site.yaml" : session_.request()->site;
   choose_file_to_save(&window_, "Save the site", "Sites", suggestion,
@@ -66,6 +74,7 @@ void SiteFiles::save_as(const Then& then) {
 }
 
 void SiteFiles::settle_changes(const Then& then) {
+  commit_typing();
   if (!session_.request() || !workspace_.has_unsaved_changes()) {
     then();
     return;

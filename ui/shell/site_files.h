@@ -34,6 +34,8 @@ class SiteFiles : public QObject {
   void save_as(const Then& then = {});
   // Goes on at once where nothing is unsaved; otherwise once it is saved or given up.
   void settle_changes(const Then& then);
+  // A value that has been typed counts as an edit, entered or not.
+  void commit_typing() const;
 
  private:
   bool is_scenario() const;

@@ -33,7 +33,8 @@ QString time_of(const LiveRun& run) {
   if (!description.last_time_s) return played;
   return QString("%1 of %2 s")
       .arg(played)
-      .arg(*description.last_time_s - description.first_time_s, 0, 'f', 1);
+      .arg(std::max(*description.last_time_s, run.snapshot().fusion.time_s) - description.first_time_s, 0,
+           'f', 1);
 }
 
 }  // namespace

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/compute/crop.h"
 #include "ui/models/live_run.h"
 
 namespace voxwatch::ui {
 namespace {
 
 constexpr double kStaleS = 1.5;
+constexpr double kSameMomentS = 0.1;
 
 bool is_silent(const CameraStatus& status, double time_s) {
   return status.state == CameraState::kWaiting || status.state == CameraState::kEnded ||
@@ -22,6 +24,27 @@ QString why_no_blob(const CameraStatus& status, bool in_view, double time_s) {
   return status.state == CameraState::kWatching ? "no blob" : "blind";
 }
 
+// The engine cuts close-ups only from frames to come. A paused or finished run still has its preview.
+std::shared_ptr<const Preview> crop_of_preview(const Preview& preview, const Camera& camera,
+                                               const TrackPoint& track) {
+  constexpr double kLeastReachPx = 24;
+  const auto seen = camera.project_with_gradients(track.position);
+  if (!seen || !camera.in_picture(seen->pixel)) return nullptr;
+  const double body_px = Box{{}, track.extent_m}.longest_side() * norm(seen->x_gradient);
+  const auto reach =
+      static_cast<int>(std::clamp<double>(0.6 * body_px, kLeastReachPx, kMaxPictureSide) / preview.binning) +
+      1;
+  const auto x = static_cast<int>(seen->pixel.x / preview.binning);
+  const auto y = static_cast<int>(seen->pixel.y / preview.binning);
+  const PictureView view{{preview.size, 16},
+                         reinterpret_cast<const std::byte*>(preview.pixels.data()),
+                         preview.size.width * sizeof(std::uint16_t)};
+  std::optional<Preview> part = crop(view, {x - reach, y - reach, x + reach, y + reach}, 2 * reach + 1);
+  if (!part) return nullptr;
+  return std::make_shared<const Preview>(part->size, preview.binning, preview.bits, std::move(part->pixels),
+                                         part->left * preview.binning, part->top * preview.binning);
+}
+
 Testimony testimony_of(const LiveRun& run, int index, const TrackPoint& track) {
   const Camera& camera = run.cameras()[index];
   const CameraStatus& status = run.snapshot().cameras[index];
@@ -30,6 +53,9 @@ Testimony testimony_of(const LiveRun& run, int index, const TrackPoint& track) {
                       .position = camera.pose().position};
   if (status.close_ups.track_id == track.id && !is_silent(status, time_s))
     testimony.crop = status.close_ups.track;
+  if (!testimony.crop && status.preview && time_s - status.last_frame_time_s <= kSameMomentS) {
+    testimony.crop = crop_of_preview(*status.preview, camera, track);
+  }
   const auto blob = std::ranges::find(track.blobs, index, &TrackBlob::camera);
   if (blob == track.blobs.end()) {
     testimony.finding = why_no_blob(status, camera.sees(track.position), time_s);
