@@ -10,6 +10,7 @@
 #include "tests/ui/pixels.h"
 #include "tests/ui/suite.h"
 #include "ui/models/live_run.h"
+#include "ui/scene/scene_view.h"
 #include "ui/theme/theme.h"
 #include "ui/tracks/evidence_view.h"
 #include "ui/tracks/track_filter.h"
@@ -148,6 +149,22 @@ class TracksTest : public QObject {
     desk.click(desk.tile(0).center());
     QCOMPARE(selected_in(view), "2");
     QCOMPARE(desk.find<EvidenceView>("evidence").evidence().value().track.id, 2U);
+  }
+
+  void a_track_picked_in_3d_is_chosen_everywhere() {
+    OperatorDesk desk(rig());
+    desk.raise("tracks");
+    const auto ring_pixels = [&] {
+      return count_colour(show(desk, flock()), around(desk.tile(1).center(), 14), track_colour(2));
+    };
+    const int unchosen = ring_pixels();
+    const auto& scene = desk.find<SceneView>("scene");
+    const Vec2 drawn = scene.viewpoint().project(kAim).value();
+    desk.click(desk.place_of(scene).topLeft() + QPointF(drawn.x, drawn.y).toPoint());
+    QCOMPARE(selected_in(desk.find<QTableView>("track_table")), "2");
+    QCOMPARE(desk.find<EvidenceView>("evidence").evidence().value().track.id, 2U);
+    QCOMPARE(desk.script().inspection.track, 2U);
+    QCOMPARE_GT(ring_pixels(), unchosen + 20);
   }
 
   void a_track_that_ends_keeps_its_evidence_and_passes_the_choice_to_no_other() {
