@@ -3,7 +3,8 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/voxwatch
-environment=$cache/env-$(sha256sum <"$root/packaging/environment.yml" | cut -c1-12)
+# Links are resolved, as the compiler cache knows an environment by its path.
+environment=$(readlink -m "$cache/env-$(sha256sum <"$root/packaging/environment.yml" | cut -c1-12)")
 
 # Installs the environment where it is missing, and activates it in this shell.
 enter_environment() {

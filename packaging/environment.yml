@@ -45,6 +45,11 @@ dependencies:
   - libopencv=4.13
   - tomlplusplus=3
   - pugixml=1
+  # alerts and figures that leave the machine
+  - libcurl=8
+  - prometheus-cpp=1.3
+  - mosquitto=2
   # tests and benchmarks
+  - mediamtx=1
   - gtest=1.18
   - benchmark=1.9

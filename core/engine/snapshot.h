@@ -19,7 +19,21 @@ enum class CameraState : std::uint8_t {
   kEnded,
   kFaulted,
   kShaken,
-  kFrozen
+  kFrozen,
+  kLost,  // a live camera whose stream has gone, and is being sought
+  kShed   // left out, as there is too much work
+};
+
+struct Regime;
+
+// Frames that never reached a step, by the stage that left them out. They count from the start.
+struct Drops {
+  std::int64_t source = 0;  // lost on the way from the camera, or not decoded
+  std::int64_t queue = 0;   // pushed out of a full queue
+  std::int64_t late = 0;    // came after their step's deadline
+  std::int64_t shed = 0;    // given up on purpose, to hold the latency
+
+  std::int64_t total() const { return source + queue + late + shed; }
 };
 
 // Cut from a camera's newest frame as the inspection asked. Each is null where it was not asked for, or lies
@@ -41,6 +55,7 @@ struct CameraStatus {
   std::shared_ptr<const MotionPacket> motion;  // the newest; null before the first frame
   std::shared_ptr<const Preview> preview;      // the newest; null for a table, or where none was asked for
   CloseUps close_ups;
+  Drops drops;  // what `dropped` is made of
 };
 
 struct StepTiming {
@@ -55,6 +70,7 @@ struct Snapshot {
   FusionResult fusion;
   std::vector<CameraStatus> cameras;  // in the site's order
   StepTiming timing;
+  std::shared_ptr<const Regime> regime;  // what adaptive control has decided; null unless the run is live
 };
 
 }  // namespace voxwatch

@@ -20,7 +20,9 @@ enum class AlertRule : std::uint8_t {
   kCameraNoisy,
   kZone,
   kRecording,
-  kCameraMoved
+  kCameraMoved,
+  kOverload,
+  kWorkerFailed
 };
 
 struct Alert {

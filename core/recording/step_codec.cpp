@@ -174,7 +174,7 @@ StepMotion decode_motion(std::string_view bytes, const Site& site) {
   motion.cameras.resize(site.cameras.size());
   for (CameraStatus& status : motion.cameras) {
     status.state = static_cast<CameraState>(in.get<std::uint8_t>());
-    if (status.state > CameraState::kFrozen) throw DamagedData();
+    if (status.state > CameraState::kShed) throw DamagedData();
     for (std::int64_t* count : counts_of(status)) *count = in.get<std::int64_t>();
     status.last_frame_time_s = in.get<double>();
     const auto newest_in = in.get<std::int64_t>();

@@ -13,6 +13,10 @@ enum class ObjectModel : std::uint8_t { kPoint, kBody };
 enum class Affinity : std::uint8_t { kNone, kCompact, kScatter };
 enum class DecoderChoice : std::uint8_t { kAuto, kNvdec, kSoftware };
 enum class PictureLevel : std::uint8_t { kNone, kPreviews, kClips, kEverything };
+enum class RtspTransport : std::uint8_t { kTcp, kUdp };
+enum class CaptureTime : std::uint8_t { kAuto, kArrival };
+enum class Balancing : std::uint8_t { kStatic, kRoundRobin, kDynamic };
+enum class MailSecurity : std::uint8_t { kTls, kNone };
 
 struct SystemSettings {
   BackendChoice backend = BackendChoice::kAuto;
@@ -40,6 +44,65 @@ struct PlacementSettings {
 struct ProfilingSettings {
   bool enabled = false;
   std::string output_dir = ".";
+};
+
+struct LiveSettings {
+  RtspTransport rtsp_transport = RtspTransport::kTcp;
+  CaptureTime capture_time = CaptureTime::kAuto;
+  double stall_s = 2;
+  double max_backoff_s = 2;
+  double deadline_ms = 100;
+};
+
+// Upper bounds on the pictures held in host memory; 0 is `auto`, which sets none.
+struct PoolSettings {
+  int pinned_pool_mb = 0;
+  int num_buffers = 0;
+  double max_pool_size_gb = 0;
+};
+
+struct DroppingSettings {
+  bool enabled = true;
+  double target_latency_ms = 50;
+  double max_drop_rate = 0.3;
+  std::string priority_cameras = "[]";  // a YAML list of names or numbers
+};
+
+struct BalancingSettings {
+  Balancing strategy = Balancing::kDynamic;
+  double rebalance_threshold = 0.2;
+  double rebalance_interval_s = 10;
+  bool migration_enabled = true;
+  bool all_workers = true;
+  std::string pinned = "{}";  // a YAML map from a camera's name to a worker's
+};
+
+struct PrioritySettings {
+  bool enabled = true;
+  int tracking = 10, verification = 5, monitoring = 1;
+  bool preemption_enabled = true;
+};
+
+struct QualitySettings {
+  bool enabled = true;
+  double min_scale = 0.5, max_scale = 1;
+  double target_fps = 0;  // 0 is `auto`: system.target_fps
+  double adjustment_rate = 0.1;
+  double gpu_threshold = 95;
+};
+
+struct StreamSettings {
+  bool enabled = true;
+  int min_streams = 2, max_streams = 8;
+};
+
+// These act in live runs only.
+struct AdaptiveSettings {
+  QualitySettings quality;
+  DroppingSettings dropping;
+  PrioritySettings priorities;
+  BalancingSettings balancing;
+  StreamSettings streams;
 };
 
 struct MotionSettings {
@@ -103,6 +166,7 @@ struct RecordingSettings {
 };
 
 struct MonitoringSettings {
+  bool enabled = true;
   double update_rate_hz = 10;
   int history_size = 300;
 };
@@ -121,6 +185,42 @@ struct AlertSettings {
   int noisy_blobs = 200;
 };
 
+struct MailSettings {
+  std::string server;
+  std::string sender = "voxwatch@localhost";
+  std::string user, password_file;
+  MailSecurity security = MailSecurity::kTls;
+};
+
+struct DeliverySettings {
+  std::string actions = "[]";  // a YAML list
+  double timeout_s = 10;
+  int retries = 3;
+  double max_per_minute = 10;
+  std::string ca_file;
+  MailSettings mail;
+};
+
+struct PrometheusSettings {
+  bool enabled = false;
+  std::string listen = "127.0.0.1:9464";
+};
+
+struct MqttSettings {
+  std::string broker;  // none where it is empty
+  std::string topic = "voxwatch";
+  std::string user, password_file, ca_file;
+  int qos = 0;
+};
+
+// What leaves the machine.
+struct OutletSettings {
+  DeliverySettings alerts;
+  PrometheusSettings prometheus;
+  MqttSettings mqtt;
+  std::string json_lines;
+};
+
 struct Settings {
   SystemSettings system;
   GpuSettings gpu;
@@ -128,6 +228,9 @@ struct Settings {
   PlacementSettings placement;
   int ring_capacity = 3;
   DecoderChoice decoder = DecoderChoice::kAuto;
+  LiveSettings live;
+  PoolSettings pool;
+  AdaptiveSettings adaptive;
   MotionSettings motion;
   FaintSettings faint;
   CarvingSettings carving;
@@ -138,6 +241,7 @@ struct Settings {
   MonitoringSettings monitoring;
   ProfilingSettings profiling;
   AlertSettings alerts;
+  OutletSettings outlets;
 };
 
 }  // namespace voxwatch

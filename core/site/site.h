@@ -34,6 +34,9 @@ struct TimedImage {
   std::string file;  // relative to the camera's source, which is a folder
 };
 
+// What a camera is for, which ranks it when there is too much work.
+enum class CameraRole : std::uint8_t { kTracking, kVerification, kMonitoring };
+
 // A camera as far as it is known: `check` accepts one that is not calibrated yet.
 struct SiteCamera {
   std::string name;
@@ -53,6 +56,7 @@ struct SiteCamera {
   LensExtras lens_extras{};
   std::vector<TimedPose> poses{};    // by rising time; empty for a camera that stands still
   std::vector<TimedImage> images{};  // by rising time; empty where the source is read whole
+  CameraRole role = CameraRole::kTracking;
 
   bool moves() const { return !poses.empty(); }
   // Sets the size, focal length, centre, distortion and extras.

@@ -30,6 +30,10 @@ std::pair<QString, QColor> state_of(const CameraStatus& status, bool fresh) {
       return {"Shaken", theme().warning};
     case CameraState::kFrozen:
       return {"Frozen", theme().warning};
+    case CameraState::kLost:
+      return {"Reconnecting", theme().fault};
+    case CameraState::kShed:
+      return {"Left out", theme().warning};
     case CameraState::kEnded:
       return {"Ended", theme().muted};
     case CameraState::kFaulted:
