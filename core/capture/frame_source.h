@@ -50,6 +50,13 @@ struct Frame {
   CodedPackets coded;        // from a video
 };
 
+// How a live source stands with its camera.
+struct Link {
+  std::string trouble;           // why it gives no frames; empty while it does, and before the first try
+  bool unfit = false;            // the camera answers, but its pictures cannot be used
+  std::int64_t frames_lost = 0;  // on the way, or not decoded; from the start
+};
+
 class FrameSource {
  public:
   FrameSource() = default;
@@ -61,7 +68,11 @@ class FrameSource {
 
   // Nothing at the end, or once interrupted. A fault is thrown: InputError where the input is to blame.
   // A source of pictures takes one from `pool`, which has its format; a table is given none.
+  // A live source also gives nothing when no frame has come for a moment; it is then asked again.
   virtual std::optional<Frame> next(PicturePool* pool) = 0;
+
+  // Any thread.
+  virtual Link link() const { return {}; }
 
   // What the user should hear of and that does not stop the source, such as a damaged frame. Reader's thread.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }

@@ -35,11 +35,11 @@ void Collator::deliver(int camera, std::uint64_t ticket, Arrival arrival) {
   progress_.notify_one();
 }
 
-void Collator::drop(int camera, std::uint64_t ticket) {
+void Collator::drop(int camera, std::uint64_t ticket, std::int64_t Drops::* cause) {
   const std::scoped_lock lock(mutex_);
   Lane& lane = cameras_[camera];
   std::erase_if(lane.slots, [&](const Slot& slot) { return slot.ticket == ticket; });
-  ++lane.dropped;
+  ++(lane.drops.*cause);
   progress_.notify_one();
 }
 
@@ -86,7 +86,7 @@ CollatedStep Collator::collect() {
     for (; !lane.slots.empty() && lane.slots.front().step <= step.number; lane.slots.pop_front()) {
       step.arrivals.push_back(std::move(*lane.slots.front().arrival));
     }
-    step.dropped.push_back(lane.dropped);
+    step.drops.push_back(lane.drops);
     step.endings.push_back(lane.slots.empty() ? lane.ending : std::nullopt);
     waiting += lane.slots.size();
   }

@@ -29,7 +29,7 @@ struct CollatedStep {
   std::int64_t number = 0;
   std::vector<Arrival> arrivals;  // by camera, then by time
   // For each camera:
-  std::vector<std::int64_t> dropped;                // since the start
+  std::vector<Drops> drops;                         // since the start
   std::vector<std::optional<CameraState>> endings;  // where this step or an earlier one has its last frame
 };
 
@@ -45,7 +45,8 @@ class Collator {
   void await(std::int64_t step);
   // Waits while the camera is too far ahead.
   void deliver(int camera, std::uint64_t ticket, Arrival arrival);
-  void drop(int camera, std::uint64_t ticket);
+  // `cause` is the count that it adds to, such as &Drops::shed.
+  void drop(int camera, std::uint64_t ticket, std::int64_t Drops::* cause);
   // Nothing more will be announced.
   void end(int camera, CameraState ending);
   void stop();
@@ -63,7 +64,7 @@ class Collator {
   struct Lane {
     std::deque<Slot> slots;
     std::uint64_t tickets = 0;
-    std::int64_t dropped = 0;
+    Drops drops;
     std::optional<CameraState> ending;
 
     bool has_all_of(std::int64_t step) const;

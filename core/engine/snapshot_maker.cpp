@@ -41,7 +41,8 @@ std::shared_ptr<const Snapshot> SnapshotMaker::make(const CollatedStep& step, Wa
     snapshot->timing.motion_ms = std::max(snapshot->timing.motion_ms, arrival.motion_ms);
   }
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
-    cameras_[i].dropped = step.dropped[i];
+    cameras_[i].drops = step.drops[i];
+    cameras_[i].dropped = step.drops[i].total();
     cameras_[i].state = step.endings[i].value_or(cameras_[i].state);
   }
   snapshot->step = steps_++;

@@ -86,11 +86,12 @@ TEST(Collator, CountsADroppedFrameAndDoesNotWaitForIt) {
   Collator collator(1, 8);
   const std::uint64_t lost = collator.announce(0, 1);
   send(collator, 0, 1, 7);
-  collator.drop(0, lost);
+  collator.drop(0, lost, &Drops::shed);
   collator.end(0, CameraState::kEnded);
   const CollatedStep step = collator.take(false).value();
   EXPECT_EQ(marks(step), std::vector<double>{7});
-  EXPECT_EQ(step.dropped, std::vector<std::int64_t>{1});
+  EXPECT_EQ(step.drops[0].shed, 1);
+  EXPECT_EQ(step.drops[0].total(), 1);
 }
 
 TEST(Collator, AStepMayHoldMoreFramesThanACameraMayLeadBy) {

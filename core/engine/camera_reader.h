@@ -1,0 +1,47 @@
+// One camera's way from its source to a queue of frames, each announced to the collator. read() runs on a
+// thread of its own and another takes the frames; any thread may call stop().
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/capture/frame_source.h"
+#include "core/engine/bounded_queue.h"
+#include "core/engine/feed_context.h"
+
+namespace voxwatch {
+
+// Whoever takes it must deliver or drop its ticket.
+struct QueuedFrame {
+  Frame frame;
+  std::uint64_t ticket = 0;
+  WallClock::time_point arrived;
+  double time_s = 0;  // site time
+};
+
+class CameraReader {
+ public:
+  CameraReader(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source,
+               const HostAllocator& allocate, const FeedContext& context);
+
+  const SourceInfo& info() const { return source_->info(); }
+
+  // A fault of the source ends this camera alone, with an event.
+  void read();
+  // Waits for a frame. Nothing at the end.
+  std::optional<QueuedFrame> take() { return queue_.pop(); }
+  void stop();
+
+ private:
+  void read_frames();
+  void pass_on_notices();
+
+  int index_;
+  const SiteCamera& camera_;
+  FeedContext context_;
+  std::unique_ptr<FrameSource> source_;
+  std::optional<PicturePool> pool_;
+  BoundedQueue<QueuedFrame> queue_;
+};
+
+}  // namespace voxwatch
