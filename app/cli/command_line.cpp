@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "core/files/input_error.h"
+#include "core/settings/unused_keys.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -110,6 +111,7 @@ int run_command_line(int argc, char** argv, const std::function<void(CommandLine
     app.get_formatter()->enable_footer_formatting(false);
     app.set_version_flag("--version", "voxwatch " VOXWATCH_VERSION);
     app.require_subcommand(0, 1);
+    tell_of_unused_keys_by([](const std::string& note) { std::cerr << "voxwatch: note: " + note + '\n'; });
     CommandLine line(&app);
     add_commands(line);
     app.parse(argc, argv);

@@ -5,24 +5,22 @@
 
 #include "core/files/words.h"
 #include "core/settings/knobs.h"
+#include "core/settings/unused_keys.h"
 
 namespace voxwatch {
 namespace {
 
-const Knob* find_knob(std::string_view key) {
-  const auto found = std::ranges::find(knobs(), key, &Knob::key);
-  return found == knobs().end() ? nullptr : &*found;
-}
-
 // What may follow a prefix such as "gpu."; "" gives the sections.
 std::vector<std::string> names_after(std::string_view prefix) {
   std::vector<std::string> names;
-  for (const Knob& knob : knobs()) {
-    if (!knob.key.starts_with(prefix)) continue;
-    const std::string_view rest = knob.key.substr(prefix.size());
+  const auto add = [&](std::string_view key) {
+    if (!key.starts_with(prefix)) return;
+    const std::string_view rest = key.substr(prefix.size());
     const std::string_view name = rest.substr(0, rest.find('.'));
-    if (names.empty() || names.back() != name) names.emplace_back(name);
-  }
+    if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+  };
+  for (const Knob& knob : knobs()) add(knob.key);
+  for (const UnusedKey& unused : unused_keys()) add(unused.key);
   return names;
 }
 
@@ -58,22 +56,27 @@ std::string advice_on(const std::string& key, const std::vector<std::string>& ot
   throw InputError(place, std::format("unknown key {}; {}", in_quotes(key), advice_on(key, other_keys)));
 }
 
+std::string value_of(const Knob& knob, const YamlNode& node) {
+  const bool is_text = knob.field.kind == KnobKind::kPath;
+  if (!is_text && (node.is_map() || node.is_list() || node.is_empty()))
+    node.fail_expecting(knob.allowed_values());
+  std::string value = is_text ? knob.form.read(node) : node.text();
+  Settings trial;
+  knob.set(trial, value, node.place());
+  return is_text && knob.form.is_path && knob.differs(trial, {}) ? path_beside(node) : value;
+}
+
 void collect(const YamlNode& node, const std::vector<std::string>& other_keys,
              std::vector<Assignment>& found) {
   const std::string& key = node.path();
-  if (const Knob* knob = find_knob(key)) {
-    if (node.is_map() || node.is_list() || node.is_empty()) node.fail_expecting(knob->allowed_values());
+  const Knob* knob = find_knob(key);
+  if (const UnusedKey* unused = find_unused_key(key); knob != nullptr || unused != nullptr) {
     if (const auto first = std::ranges::find(found, key, &Assignment::key); first != found.end()) {
       throw InputError(node.key_place(),
                        std::format("duplicate key '{}'; it is also on line {}", key, first->place.line));
     }
-    found.push_back({key, node.text(), node.place()});
-    Settings trial;
-    assign(found.back(), trial);
-    if (knob->field.kind == KnobKind::kPath && knob->differs(trial, {})) {
-      const std::filesystem::path folder = std::filesystem::path(node.place().origin).parent_path();
-      found.back().value = std::filesystem::absolute(folder / node.text());
-    }
+    std::string value = knob != nullptr ? value_of(*knob, node) : unused->form.read(node);
+    found.push_back({key, std::move(value), node.place()});
   } else if ((node.is_map() || node.is_empty()) && !names_after(key + '.').empty()) {
     for (const YamlNode& entry : node.entries()) collect(entry, other_keys, found);
   } else {
@@ -101,9 +104,13 @@ Assignment parse_assignment(std::string_view flag) {
 }
 
 void assign(const Assignment& assignment, Settings& settings) {
-  const Knob* knob = find_knob(assignment.key);
-  if (knob == nullptr) refuse_key(assignment.key, assignment.place);
-  knob->set(settings, assignment.value, assignment.place);
+  if (const Knob* knob = find_knob(assignment.key)) {
+    knob->set(settings, assignment.value, assignment.place);
+  } else if (const UnusedKey* unused = find_unused_key(assignment.key)) {
+    unused->form.checked(assignment.key, assignment.value, assignment.place);
+  } else {
+    refuse_key(assignment.key, assignment.place);
+  }
 }
 
 }  // namespace voxwatch

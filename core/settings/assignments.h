@@ -18,6 +18,10 @@ std::vector<Assignment> read_assignments(const YamlNode& root,
 // From "key.path=value".
 Assignment parse_assignment(std::string_view flag);
 
+// A key that has no effect is only checked.
 void assign(const Assignment& assignment, Settings& settings);
+
+// Those of every layer, in the order in which they apply.
+std::vector<Assignment> all_layers(const SettingsRequest& request, std::span<const Assignment> from_site);
 
 }  // namespace voxwatch

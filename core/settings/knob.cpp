@@ -37,12 +37,11 @@ std::string Knob::get(const Settings& settings) const {
 }
 
 void Knob::set(Settings& settings, std::string_view text, const Place& place) const {
-  const bool path = field.kind == KnobKind::kPath;
-  if (path && !text.empty() && std::ranges::none_of(text, [](unsigned char c) { return c < ' '; })) {
-    field.write_text(settings, text);
+  if (field.kind == KnobKind::kPath) {
+    field.write_text(settings, form.checked(key, text, place));
     return;
   }
-  const auto value = path ? std::nullopt : parse_value(*this, text);
+  const auto value = parse_value(*this, text);
   if (!value) {
     throw InputError(place, std::format("{}: expected {}, found {}", key, allowed_values(),
                                         text.empty() ? "nothing" : in_quotes(text)));
@@ -64,7 +63,7 @@ bool Knob::differs(const Settings& one, const Settings& other) const {
 }
 
 std::string Knob::allowed_values() const {
-  if (field.kind == KnobKind::kPath) return "a path";
+  if (field.kind == KnobKind::kPath) return std::string(form.expected);
   if (field.kind == KnobKind::kBoolean) return "true or false";
   if (field.kind == KnobKind::kChoice) return listed(choices);
   std::string noun = field.kind == KnobKind::kReal ? "a number" : "a whole number";

@@ -9,12 +9,14 @@
 
 #include "core/files/input_error.h"
 #include "core/settings/settings.h"
+#include "core/settings/text_form.h"
 
 namespace voxwatch {
 
+// kPath is any text that is typed: a path, unless the knob has another form.
 enum class KnobKind : std::uint8_t { kWhole, kReal, kBoolean, kChoice, kPath };
 
-// The way to a member of Settings. A boolean passes as 0 or 1, and a choice as its index. A path has
+// The way to a member of Settings. A boolean passes as 0 or 1, and a choice as its index. Text has
 // the last two instead.
 struct KnobField {
   KnobKind kind = KnobKind::kReal;
@@ -36,6 +38,7 @@ struct Knob {
   KnobField field;
   KnobRange range;                   // of a number
   std::vector<std::string> choices;  // of a choice, in its enum's order
+  TextForm form = kPathForm;         // of text
   std::string_view unit;
   bool needs_restart = false;  // it sizes buffers or threads, and so could not change between steps
   bool essential = false;      // one of the few that are tuned first

@@ -1,6 +1,10 @@
 #include "core/settings/knobs.h"
 
+#include <algorithm>
 #include <type_traits>
+
+#include "core/settings/addresses.h"
+#include "core/settings/alert_actions.h"
 
 namespace voxwatch {
 namespace {
@@ -73,6 +77,10 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
     {.key = "capture.decoder", .field = FIELD(decoder), .choices = {"auto", "nvdec", "software"},
      .needs_restart = true,
      .help = "What decodes video. `auto` takes NVDEC on CUDA. What NVDEC cannot decode goes to software."},
+    {.key = "pipeline.frame_dropping.priority_cameras", .field = FIELD(adaptive.dropping.priority_cameras),
+     .form = kCameraListForm, .help = "Cameras whose frames are never dropped on purpose. Numbers count from 0."},
+    {.key = "pipeline.load_balancing.pinned", .field = FIELD(adaptive.balancing.pinned),
+     .form = kCameraWorkersForm, .help = "Cameras that stay on one worker, whatever the load."},
     {.key = "motion.binning", .field = FIELD(motion.binning), .range = {1, 16}, .unit = "px",
      .needs_restart = true, .help = "Pixels averaged along each side before motion is sought."},
     {.key = "motion.noise_scope", .field = FIELD(motion.noise_scope), .choices = {"tile", "frame"},
@@ -200,10 +208,54 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
     {.key = "alerts.noisy_blobs", .field = FIELD(alerts.noisy_blobs),
      .range = {1, 1'000'000}, .unit = "blobs",
      .help = "A camera is noisy when its blobs outnumber the tracks by more than this."},
+    {.key = "alerts.actions", .field = FIELD(outlets.alerts.actions), .form = kActionsForm, .needs_restart = true,
+     .help = "Where `track` and the console send alerts: `log`, `webhook` or `email`."},
+    {.key = "alerts.delivery.timeout_s", .field = FIELD(outlets.alerts.timeout_s), .range = {0.1, 600},
+     .unit = "s", .needs_restart = true, .help = "The longest that one try at a webhook or an e-mail may take."},
+    {.key = "alerts.delivery.retries", .field = FIELD(outlets.alerts.retries), .range = {0, 100},
+     .needs_restart = true, .help = "Further tries after one has failed. The wait doubles from 1 s up to a minute."},
+    {.key = "alerts.delivery.max_per_minute", .field = FIELD(outlets.alerts.max_per_minute),
+     .range = {0.01, 100'000}, .unit = "1/min", .needs_restart = true,
+     .help = "The most messages for each webhook or e-mail action. The next one says how many were held back."},
+    {.key = "alerts.delivery.ca_file", .field = FIELD(outlets.alerts.ca_file), .form = kOptionalPathForm,
+     .needs_restart = true, .help = "The certificates to trust for webhooks and e-mail, in place of the system's."},
+    {.key = "alerts.email.server", .field = FIELD(outlets.alerts.mail.server), .form = kMailServerForm,
+     .needs_restart = true, .help = "The mail server. Without one, no e-mail is sent."},
+    {.key = "alerts.email.security", .field = FIELD(outlets.alerts.mail.security), .choices = {"tls", "none"},
+     .needs_restart = true, .help = "`tls` sends nothing unless the server proves who it is; `none` is for a local relay."},
+    {.key = "alerts.email.sender", .field = FIELD(outlets.alerts.mail.sender), .form = kMailboxForm,
+     .needs_restart = true, .help = "The address that e-mails come from."},
+    {.key = "alerts.email.user", .field = FIELD(outlets.alerts.mail.user), .form = kOptionalTextForm,
+     .needs_restart = true, .help = "The login at the mail server, where it needs one."},
+    {.key = "alerts.email.password_file", .field = FIELD(outlets.alerts.mail.password_file),
+     .form = kOptionalPathForm, .needs_restart = true, .help = "A file that holds that login's password."},
+    {.key = "outlets.json_lines", .field = FIELD(outlets.json_lines), .form = kOptionalPathForm,
+     .needs_restart = true, .help = "A file to which steps and alerts are added as lines of JSON; - for standard output."},
+    {.key = "outlets.prometheus.enabled", .field = FIELD(outlets.prometheus.enabled), .needs_restart = true,
+     .help = "Serve the run's figures at /metrics."},
+    {.key = "outlets.prometheus.listen", .field = FIELD(outlets.prometheus.listen), .form = kListeningForm,
+     .needs_restart = true, .help = "Where. It asks for no login, so think before you leave the loopback."},
+    {.key = "outlets.mqtt.broker", .field = FIELD(outlets.mqtt.broker), .form = kBrokerForm,
+     .needs_restart = true, .help = "The MQTT broker that gets tracks and alerts."},
+    {.key = "outlets.mqtt.topic", .field = FIELD(outlets.mqtt.topic), .form = kTopicForm, .needs_restart = true,
+     .help = "They go to TOPIC/tracks and TOPIC/alerts."},
+    {.key = "outlets.mqtt.qos", .field = FIELD(outlets.mqtt.qos), .range = {0, 2}, .needs_restart = true,
+     .help = "The quality of service for tracks. Alerts have at least 1."},
+    {.key = "outlets.mqtt.user", .field = FIELD(outlets.mqtt.user), .form = kOptionalTextForm,
+     .needs_restart = true, .help = "The login at the broker, where it needs one."},
+    {.key = "outlets.mqtt.password_file", .field = FIELD(outlets.mqtt.password_file), .form = kOptionalPathForm,
+     .needs_restart = true, .help = "A file that holds that login's password."},
+    {.key = "outlets.mqtt.ca_file", .field = FIELD(outlets.mqtt.ca_file), .form = kOptionalPathForm,
+     .needs_restart = true, .help = "The certificates to trust for an mqtts:// broker, in place of the system's."},
   };
   return table;
 }
 // clang-format on
+
+const Knob* find_knob(std::string_view key) {
+  const auto found = std::ranges::find(knobs(), key, &Knob::key);
+  return found == knobs().end() ? nullptr : &*found;
+}
 
 Settings with_live_knobs(Settings running, const Settings& wanted) {
   for (const Knob& knob : knobs()) {

@@ -10,6 +10,8 @@ namespace voxwatch {
 
 // The knobs of one section stand together.
 std::span<const Knob> knobs();
+// Null where there is none.
+const Knob* find_knob(std::string_view key);
 
 // Takes from `wanted` every knob that needs no restart.
 Settings with_live_knobs(Settings running, const Settings& wanted);

@@ -4,7 +4,9 @@
 #include <format>
 
 #include "core/settings/assignments.h"
+#include "core/settings/flow_text.h"
 #include "core/settings/knobs.h"
+#include "core/settings/unused_keys.h"
 
 namespace voxwatch {
 namespace {
@@ -24,13 +26,9 @@ std::string yaml_lines(std::string_view key, std::string_view previous_key, cons
   return lines + std::format("{}{}: {}\n", indent, key.substr(start), value);
 }
 
-// A path could be read as a number, a comment or a list.
 std::string yaml_value(const Knob& knob, const Settings& settings) {
-  std::string value = knob.get(settings);
-  if (knob.field.kind != KnobKind::kPath) return value;
-  std::string quoted = "'";
-  for (const char c : value) quoted.append(c == '\'' ? 2 : 1, c);
-  return quoted + "'";
+  const bool single_text = knob.field.kind == KnobKind::kPath && knob.form.flow_of == nullptr;
+  return single_text ? yaml_quoted(knob.get(settings)) : knob.get(settings);
 }
 
 }  // namespace
@@ -58,6 +56,10 @@ std::string settings_yaml(std::span<const Assignment> assignments) {
     if (std::ranges::count(assignments, knob.key, &Assignment::key) == 0) continue;
     yaml += yaml_lines(knob.key, previous_key, yaml_value(knob, settings));
     previous_key = knob.key;
+  }
+  for (const Assignment& unused : unused_among(assignments)) {
+    const bool is_list = find_unused_key(unused.key)->form.flow_of != nullptr;
+    yaml += std::format("{}: {}\n", unused.key, is_list ? unused.value : flow_word(unused.value));
   }
   return yaml;
 }

@@ -25,10 +25,23 @@ std::string set_refusal(const std::string& flag) {
   return refusal_of([&] { load_settings({.sets = {flag}}); });
 }
 
+// The first that the knob keeps as it is.
+std::string text_for(const Knob& knob) {
+  for (const char* text : {"/it's #1: [a] folder", "[0, 'it''s #1']", "{'a: b': cpu}", "[{type: log}]",
+                           "o'neil@example.org", "[::1]:25"}) {
+    try {
+      if (knob.form.checked(knob.key, text, {}) == text) return text;
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return "";
+}
+
 std::string other_than_default(const Knob& knob) {
   std::vector<std::string> values = knob.choices;
   if (knob.field.kind == KnobKind::kBoolean) values = {"true", "false"};
-  if (knob.field.kind == KnobKind::kPath) values = {"/it's #1: [a] folder"};
+  if (knob.field.kind == KnobKind::kPath) values = {text_for(knob)};
   if (values.empty()) values = {number_text(knob.range.least), number_text(knob.range.most)};
   return values.front() == knob.get({}) ? values.back() : values.front();
 }
@@ -111,7 +124,7 @@ TEST(Knobs, EachAcceptsItsDefaultAndRefusesWhatLiesOutsideItsRange) {
   for (const Knob& knob : knobs()) {
     Settings settings;
     EXPECT_NO_THROW(knob.set(settings, knob.get({}), {})) << knob.key;
-    EXPECT_THROW(knob.set(settings, "", {}), InputError) << knob.key;
+    EXPECT_THROW(knob.set(settings, knob.form.may_be_empty ? "a\nb" : "", {}), InputError) << knob.key;
     if (knob.field.kind == KnobKind::kPath) continue;
     EXPECT_THROW(knob.set(settings, number_text(knob.range.least - 1), {}), InputError) << knob.key;
     EXPECT_THROW(knob.set(settings, number_text(knob.range.most + 1), {}), InputError) << knob.key;
