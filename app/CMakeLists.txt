@@ -1,4 +1,5 @@
 add_subdirectory(cli)
+add_subdirectory(calibrate)
 if(VOXWATCH_CONSOLE)
   add_subdirectory(console)
 endif()

@@ -1,5 +1,5 @@
 # What the programs beside `voxwatch` share with it.
-set(shared_sources command_line.cpp console_arguments.cpp interruption.cpp progress_bar.cpp video_arguments.cpp)
+set(shared_sources calibrate_arguments.cpp command_line.cpp console_arguments.cpp interruption.cpp progress_bar.cpp video_arguments.cpp)
 add_library(voxwatch_command_line STATIC ${shared_sources})
 target_compile_definitions(voxwatch_command_line PUBLIC VOXWATCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxwatch_command_line PUBLIC voxwatch_settings PRIVATE CLI11::CLI11)

@@ -12,6 +12,7 @@ void add_export(CommandLine& line);
 void add_detect(CommandLine& line);
 void add_import(CommandLine& line);
 void add_project(CommandLine& line);
+void add_calibrate(CommandLine& line, char** argv);
 void add_check(CommandLine& line);
 void add_settings(CommandLine& line);
 void add_simulate(CommandLine& line);

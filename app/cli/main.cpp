@@ -2,7 +2,7 @@
 
 int main(int argc, char** argv) {
   using namespace voxwatch::cli;
-  return run_command_line(argc, argv, [](CommandLine& line) {
+  return run_command_line(argc, argv, [argv](CommandLine& line) {
     add_console(line);
     add_track(line);
     add_replay(line);
@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
     add_detect(line);
     add_import(line);
     add_project(line);
+    add_calibrate(line, argv);
     add_check(line);
     add_settings(line);
     add_simulate(line);

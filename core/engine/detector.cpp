@@ -15,7 +15,8 @@ std::vector<std::string> detect_motion(const std::string& name, FrameSource& sou
 
   for (std::optional<Frame> frame = read(); frame;) {
     const std::vector<std::string> notices = source.take_notices();
-    auto next = std::async(std::launch::async, read);
+    // A row of a table is read far sooner than a thread starts.
+    auto next = std::async(pool ? std::launch::async : std::launch::deferred, read);
     if (!sink(pool ? stage.process(frame->picture.view(), frame->source_time_s)
                    : stage.process(frame->points, frame->source_time_s),
               notices)) {

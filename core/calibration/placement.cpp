@@ -1,0 +1,222 @@
+#include "core/calibration/placement.h"
+
+#include <algorithm>
+
+#include "core/calibration/bundle.h"
+#include "core/calibration/clock_check.h"
+#include "core/calibration/minimal_solvers.h"
+#include "core/calibration/quantile.h"
+#include "core/calibration/sightings.h"
+
+namespace voxwatch::calibration {
+namespace {
+
+constexpr double kLeastSupport = 2;
+constexpr double kLeastLead = 1.15;
+constexpr double kRoughMisfit = 2;   // before lenses and shutters are refined
+constexpr double kSoundMiss = 0.01;  // of a spread
+constexpr double kSettlingPasses = 4;
+constexpr double kMirrorLead = 1.1;
+constexpr int kRounds = 3;
+
+std::optional<Vec2> on_plane(const Camera& unposed, Vec2 pixel) {
+  const std::optional<Vec3> ray = unposed.ray(pixel);
+  if (!ray) return std::nullopt;
+  return flat(*ray) * (1 / ray->z);
+}
+
+// First on the matches that the search gave, then on all that the better geometry brings together.
+void settle(Solution& solution) {
+  refresh(solution.rig, solution.sightings);
+  for (int pass = 0; pass < kSettlingPasses; ++pass) {
+    if (pass >= 2) solution.sightings = gather_sightings(solution.rig);
+    adjust(solution.rig, solution.sightings, Finish::kRough);
+  }
+}
+
+void place_clock(RigCamera& camera, double footage_time_s, double time_s) {
+  camera.clock = camera.expected_clock;
+  camera.clock.offset_s += time_s - camera.clock.frame_time_s(footage_time_s);
+  camera.noise_px = 0.02 * camera.footage->range.spread;
+  camera.placed = true;
+}
+
+// The offset holds there, whatever the rate.
+double middle_of(const Alignment& alignment) {
+  std::vector<double> times_s;
+  times_s.reserve(alignment.matches.size());
+  for (const CurveMatch& match : alignment.matches) times_s.push_back(match.from_s);
+  return median(times_s);
+}
+
+// Gives the median miss in pixels, of the best among the focal lengths that the camera may have.
+double resect(RigCamera& camera, std::span<const Vec2> pixels, std::span<const Vec3> points) {
+  const Intrinsics start = camera.lens;
+  double least_px = std::numeric_limits<double>::infinity();
+  for (const double zoom : {1.0, 0.7, 1.4, 0.5, 2.0, 3.0, 4.5, 7.0}) {
+    Intrinsics lens = start;
+    lens.focal_px = lens.focal_px * zoom;
+    const Camera unposed(lens, {{}, camera.axes});
+    std::vector<Vec2> image;
+    std::vector<Vec3> world;
+    for (std::size_t i = 0; i < pixels.size(); i += 1 + pixels.size() / 200) {
+      if (const auto point = on_plane(unposed, pixels[i])) {
+        image.push_back(*point);
+        world.push_back(points[i]);
+      }
+    }
+    if (const auto pose =
+            absolute_pose(image, world, 0.15 * camera.footage->range.spread / lens.focal_px.x)) {
+      const Camera posed = unposed.moved_to({pose->position, camera.axes * pose->camera_from_world});
+      std::vector<double> misses_px;
+      misses_px.reserve(pixels.size());
+      for (std::size_t i = 0; i < pixels.size(); ++i) {
+        misses_px.push_back(norm(posed.project(points[i]).value_or(Vec2{1e6, 1e6}) - pixels[i]));
+      }
+      if (const double miss_px = median(misses_px); miss_px < 0.95 * least_px) {
+        least_px = miss_px;
+        camera.lens = lens;
+        camera.pose = posed.pose();
+      }
+    }
+    if (camera.trust != LensTrust::kGuessed) break;
+  }
+  return least_px;
+}
+
+struct Trial {
+  Solution solution;
+  double miss_px = 0;  // of the first pose
+};
+
+Trial try_pose(Solution solution, int index, const Footage& footage, const Alignment& alignment) {
+  RigCamera& camera = solution.rig.cameras[index];
+  if (&footage != camera.footage) {
+    camera.footage = &footage;
+    camera.lens.centre_px.x = footage.size.width - 1 - camera.lens.centre_px.x;
+    camera.lens.distortion[3] *= -1;
+    camera.lens.extras.skew_px *= -1;
+    camera.expected_lens = camera.lens;
+  }
+  place_clock(camera, middle_of(alignment), middle_of(alignment) + alignment.offset_s);
+  std::vector<Vec2> pixels;
+  std::vector<Vec3> points;
+  for (Sighting& sighting : solution.sightings) {
+    const double seen_s = sighting.time_s - alignment.offset_s;
+    for (const CurveMatch& match : alignment.matches) {
+      if (match.target != sighting.path || seen_s < match.from_s || seen_s > match.until_s) continue;
+      const auto glimpse = solution.rig.glimpse(index, match.probe, sighting.time_s);
+      if (!glimpse) continue;
+      sighting.views.push_back({index, match.probe, *glimpse});
+      if (sighting.weight < 0.2) break;
+      pixels.push_back(glimpse->pixel);
+      points.push_back(sighting.position);
+      break;
+    }
+  }
+  const double miss_px = resect(camera, pixels, points);
+  camera.noise_px = std::max(camera.noise_px, std::min(miss_px, footage.range.spread));
+  return {std::move(solution), miss_px};
+}
+
+// Grows with the way that is explained, and with how closely.
+double merit(const Solution& solution, int camera) {
+  return support(solution, camera) * std::log(1 + 2 * kRoughMisfit / misfit(solution, camera));
+}
+
+bool is_sound(const Solution& solution) {
+  return std::ranges::all_of(solution.rig.placed(), [&](int camera) {
+    return misfit(solution, camera) < kRoughMisfit && support(solution, camera) > kLeastSupport;
+  });
+}
+
+Verdict add_at(Solution& solution, int index, const Alignment& alignment) {
+  const Footage& footage = *solution.rig.cameras[index].footage;
+  const Footage flipped = mirrored(footage);
+  Trial plain = try_pose(solution, index, footage, alignment);
+  Trial mirror = try_pose(solution, index, flipped, alignment);
+  const double worth_px = std::min(3 * std::min(plain.miss_px, mirror.miss_px), 0.5 * footage.range.spread);
+  const auto settled_merit = [&](Trial& trial) {
+    if (!(trial.miss_px <= worth_px)) return 0.0;
+    settle(trial.solution);
+    return is_sound(trial.solution) ? merit(trial.solution, index) : 0;
+  };
+  const double plain_merit = settled_merit(plain), mirror_merit = settled_merit(mirror);
+  if (mirror_merit > kMirrorLead * plain_merit) return Verdict::kMirrored;
+  if (plain.miss_px <= worth_px && slipped_share(plain.solution.rig, index) > kUnsteadyShare) {
+    return Verdict::kUnsteadyClock;
+  }
+  if (plain_merit == 0) return alignment.lead > 2 ? Verdict::kPoorFit : Verdict::kNoSharedView;
+  solution = std::move(plain.solution);
+  return Verdict::kGood;
+}
+
+}  // namespace
+
+double misfit(const Solution& solution, int camera) {
+  const std::vector<double> residuals = residuals_px(solution.rig, solution.sightings)[camera];
+  if (residuals.empty()) return std::numeric_limits<double>::infinity();
+  const Footage& footage = *solution.rig.cameras[camera].footage;
+  return (median(residuals) + 1e-3) / std::max(kSoundMiss * footage.range.spread, 1.5 * footage.jitter_px);
+}
+
+double support(const Solution& solution, int camera) {
+  double speeds = 0;
+  for (const Sighting& sighting : solution.sightings) {
+    for (const View& view : sighting.views) speeds += view.camera == camera ? norm(view.glimpse.velocity) : 0;
+  }
+  return speeds * instant_step_s(solution.rig) / solution.rig.cameras[camera].footage->range.spread;
+}
+
+std::optional<Solution> start_rig(Rig rig, int first, int second, const Alignment& alignment) {
+  if (alignment.lead < kLeastLead) return std::nullopt;
+  RigCamera &one = rig.cameras[first], &other = rig.cameras[second];
+  const double middle_s = middle_of(alignment);
+  rig.anchor = first;
+  place_clock(one, middle_s, middle_s);
+  place_clock(other, middle_s + alignment.offset_s, middle_s);
+  const std::vector<Camera> unposed = rig.models();
+  std::vector<Sighting> sightings;
+  std::vector<Vec2> here, there;
+  for (const CurveMatch& match : alignment.matches) {
+    for (const CurvePoint& point :
+         strides_of(one.footage->trails[match.probe], 0.05 * one.footage->range.spread)) {
+      if (point.time_s < match.from_s || point.time_s > match.until_s) continue;
+      const auto a = rig.glimpse(first, match.probe, point.time_s),
+                 b = rig.glimpse(second, match.target, point.time_s);
+      const auto plane_a = a ? on_plane(unposed[first], a->pixel) : std::nullopt;
+      const auto plane_b = b ? on_plane(unposed[second], b->pixel) : std::nullopt;
+      if (!plane_a || !plane_b) continue;
+      here.push_back(*plane_a);
+      there.push_back(*plane_b);
+      sightings.emplace_back(point.time_s).views = {{first, match.probe, *a}, {second, match.target, *b}};
+    }
+  }
+  const std::optional<Pose> pose = relative_pose(here, there);
+  if (!pose) return std::nullopt;
+  other.pose = {pose->position, other.axes * pose->camera_from_world};
+  Solution solution{std::move(rig), std::move(sightings)};
+  settle(solution);
+  if (!is_sound(solution)) return std::nullopt;
+  return solution;
+}
+
+Verdict add_camera(Solution& solution, int camera) {
+  solution.sightings = gather_sightings(solution.rig);
+  const std::vector<Curve> paths = paths_of(solution.sightings);
+  Verdict verdict = Verdict::kNoSharedView;
+  for (int round = 0; round < kRounds; ++round) {
+    const std::vector<Alignment> alignments = search_offsets(solution.rig.cameras[camera].footage->trails,
+                                                             paths, Relation::kPictureAndSpace, round);
+    for (const Alignment& alignment : alignments) {
+      if (alignment.lead < kLeastLead || alignment.evidence < 0.6 * alignments.front().evidence) break;
+      const Verdict found = add_at(solution, camera, alignment);
+      if (found == Verdict::kPoorFit) verdict = found;
+      if (found != Verdict::kPoorFit && found != Verdict::kNoSharedView) return found;
+    }
+    if (alignments.empty() || alignments.front().whole_probe) break;
+  }
+  return verdict;
+}
+
+}  // namespace voxwatch::calibration

@@ -1,0 +1,30 @@
+// Starts a rig from two cameras, and adds one more to it. Deterministic; any thread.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/calibration/offset_search.h"
+#include "core/calibration/report.h"
+#include "core/calibration/rig.h"
+
+namespace voxwatch::calibration {
+
+struct Solution {
+  Rig rig;
+  std::vector<Sighting> sightings;
+};
+
+// The camera's median residual over the most that a sound solve would leave.
+double misfit(const Solution& solution, int camera);
+
+// The way that the camera saw covered in the sightings, in spreads of its picture.
+double support(const Solution& solution, int camera);
+
+// `alignment` is of the first camera's trails, as the probe, with the second's. No camera is placed yet.
+std::optional<Solution> start_rig(Rig rig, int first, int second, const Alignment& alignment);
+
+// On kGood the solution has the camera; any other verdict leaves it as it was.
+Verdict add_camera(Solution& solution, int camera);
+
+}  // namespace voxwatch::calibration

@@ -1,0 +1,261 @@
+#include "core/calibration/survey.h"
+
+#include <GeographicLib/LocalCartesian.hpp>
+#include <algorithm>
+#include <cstring>
+#include <ctime>
+#include <format>
+#include <map>
+#include <numbers>
+
+#include "core/calibration/quantile.h"
+#include "core/files/scalars.h"
+#include "core/files/table_reader.h"
+#include "core/files/words.h"
+#include "core/geometry/rotation.h"
+
+namespace voxwatch::calibration {
+namespace {
+
+constexpr std::size_t kMostLandmarks = 2000;
+
+double read_within(TableReader& table, std::size_t column, double least, double most) {
+  const double value = table.real(column);
+  if (value >= least && value <= most) return value;
+  table.fail(column, std::format("expected {}, found {}", describe_range("a number", least, most),
+                                 in_quotes(table.text(column))));
+}
+
+// x, y and z, or latitude, longitude and altitude.
+class PointColumns {
+ public:
+  PointColumns(const TableReader& table, const std::filesystem::path& file)
+      : geographic_(!table.find_column("x") && table.find_column("latitude")) {
+    const std::array<std::string, 3> names =
+        geographic_ ? std::array<std::string, 3>{"latitude", "longitude", "altitude"}
+                    : std::array<std::string, 3>{"x", "y", "z"};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const auto column = table.find_column(names[i]);
+      if (!column) {
+        throw InputError(
+            {file},
+            std::format("no column named '{}'; a point takes x, y and z, or latitude, longitude and altitude",
+                        names[i]));
+      }
+      columns_[i] = *column;
+    }
+  }
+
+  bool geographic() const { return geographic_; }
+
+  // Receivers leave a row blank, or write 0 degrees, until they have a fix.
+  bool has_no_fix(TableReader& table) const {
+    if (table.is_blank(columns_[0]) && table.is_blank(columns_[1])) return true;
+    return geographic_ && table.real(columns_[0]) == 0 && table.real(columns_[1]) == 0;
+  }
+
+  // The first geographic point becomes the origin, unless there is one.
+  Vec3 read(TableReader& table, std::optional<GeographicOrigin>& origin) const {
+    const auto value = [&](int i, double least, double most) {
+      return read_within(table, columns_[i], least, most);
+    };
+    if (!geographic_) return {value(0, -1e7, 1e7), value(1, -1e7, 1e7), value(2, -1e7, 1e7)};
+    const GeographicOrigin point{value(0, -90, 90), value(1, -180, 180), value(2, -20'000, 100'000)};
+    if (!origin) origin = point;
+    Vec3 local;
+    GeographicLib::LocalCartesian(origin->latitude_deg, origin->longitude_deg, origin->altitude_m)
+        .Forward(point.latitude_deg, point.longitude_deg, point.altitude_m, local.x, local.y, local.z);
+    return rotation_about({0, 0, origin->heading_deg * std::numbers::pi / 180}) * local;
+  }
+
+ private:
+  bool geographic_;
+  std::array<std::size_t, 3> columns_{};
+};
+
+// Seconds since 1970, from an ISO 8601 date and time. With no zone it is UTC.
+std::optional<double> parse_date(std::string text) {
+  constexpr std::size_t kDateLength = 10;
+  if (text.size() <= kDateLength || text[4] != '-') return std::nullopt;
+  if (text[kDateLength] == ' ') text[kDateLength] = 'T';
+  std::tm time{}, zone{};
+  const char* rest = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
+  if (rest == nullptr) return std::nullopt;
+  const std::size_t digits = *rest == '.' ? std::strspn(rest + 1, "0123456789") + 1 : 0;
+  const double fraction = parse_real("0" + std::string(rest, digits)).value_or(0);
+  rest += digits;
+  if (*rest != 0) rest = strptime(rest, "%z", &zone);
+  if (rest == nullptr || *rest != 0) return std::nullopt;
+  return static_cast<double>(timegm(&time) - zone.tm_gmtoff) + fraction;
+}
+
+void add_parts(Curve whole, std::vector<Curve>& parts, const std::filesystem::path& file) {
+  std::ranges::stable_sort(whole, {}, &CurvePoint::time_s);
+  const std::size_t rows = whole.size();
+  whole.erase(std::ranges::unique(
+                  whole, [](const CurvePoint& a, const CurvePoint& b) { return a.time_s == b.time_s; })
+                  .begin(),
+              whole.end());
+  if (3 * whole.size() < 2 * rows) {
+    throw InputError(
+        {file}, "many rows share a time; give fractions of a second, or a column 'id' for several flyers");
+  }
+  // A logger that is faster than its receiver repeats each fix.
+  whole.erase(
+      std::ranges::unique(whole, [](const CurvePoint& a, const CurvePoint& b) { return a.at == b.at; })
+          .begin(),
+      whole.end());
+  std::vector<double> gaps_s;
+  for (std::size_t i = 1; i < whole.size(); ++i) gaps_s.push_back(whole[i].time_s - whole[i - 1].time_s);
+  const double longest_s = 5.5 * median(gaps_s);
+  for (std::size_t first = 0, i = 1; i <= whole.size(); ++i) {
+    if (i < whole.size() && gaps_s[i - 1] <= longest_s) continue;
+    if (i - first > 1) parts.emplace_back(whole.begin() + first, whole.begin() + i);
+    first = i;
+  }
+}
+
+void read_reference(const std::filesystem::path& file, Survey& survey) {
+  TableReader table(file, {"time"});
+  const std::size_t time = table.column("time");
+  const std::optional<std::size_t> id = table.find_column("id");
+  const PointColumns point(table, file);
+  std::map<std::string, Curve> flyers;
+  std::optional<double> epoch_s;
+  while (table.next_row()) {
+    if (point.has_no_fix(table)) continue;
+    const std::optional<double> date_s = parse_date(std::string(table.text(time)));
+    if (date_s && flyers.empty()) epoch_s = std::floor(*date_s);
+    if (date_s.has_value() != epoch_s.has_value() ||
+        (!date_s && table.text(time).find(':') != std::string_view::npos)) {
+      table.fail(time,
+                 "expected seconds in every row, or in every row a date and time such as "
+                 "2026-05-01T04:30:00.2Z; found " +
+                     in_quotes(table.text(time)));
+    }
+    const double time_s =
+        date_s ? *date_s - *epoch_s : read_within(table, time, -kMaxTimeS / 2, kMaxTimeS / 2);
+    flyers[std::string(id ? table.text(*id) : "")].push_back({time_s, point.read(table, survey.origin)});
+  }
+  for (auto& [name, curve] : flyers) add_parts(std::move(curve), survey.reference, file);
+  if (survey.reference.empty()) throw InputError({file}, "the log holds no movement");
+  if (!epoch_s) return;
+  const auto seconds = static_cast<std::time_t>(*epoch_s);
+  std::tm utc{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &utc));
+  survey.epoch = text.data();
+}
+
+std::vector<std::string> names_of(const Site& site) {
+  std::vector<std::string> names;
+  names.reserve(site.cameras.size());
+  for (const SiteCamera& camera : site.cameras) names.push_back(camera.name);
+  return names;
+}
+
+std::string no_such_camera(const Site& site, std::string_view name) {
+  return std::format("the site has no camera {}; {}", in_quotes(name), suggestion(name, names_of(site)));
+}
+
+int read_camera(const TableReader& table, const Site& site) {
+  const std::size_t column = table.column("camera");
+  const auto found = std::ranges::find(site.cameras, table.text(column), &SiteCamera::name);
+  if (found == site.cameras.end()) table.fail(column, no_such_camera(site, table.text(column)));
+  return static_cast<int>(found - site.cameras.begin());
+}
+
+// Each returns whether its points were geographic.
+bool read_positions(const std::filesystem::path& file, const Site& site, Survey& survey) {
+  TableReader table(file, {"camera"});
+  const PointColumns point(table, file);
+  while (table.next_row()) {
+    const int camera = read_camera(table, site);
+    if (std::ranges::count(survey.positions, camera, &SurveyedPosition::camera) > 0) {
+      table.fail(table.column("camera"), in_quotes(site.cameras[camera].name) + " already has a position");
+    }
+    survey.positions.push_back({camera, point.read(table, survey.origin)});
+  }
+  if (survey.positions.empty()) throw InputError({file}, "the table holds no position");
+  return point.geographic();
+}
+
+bool read_landmarks(const std::filesystem::path& file, const Site& site, Survey& survey) {
+  TableReader table(file, {"camera", "pixel_x", "pixel_y"});
+  const std::optional<std::size_t> name = table.find_column("name");
+  const PointColumns point(table, file);
+  while (table.next_row()) {
+    if (survey.landmarks.size() == kMostLandmarks)
+      throw InputError({file}, std::format("there are more than {} landmarks", kMostLandmarks));
+    Landmark& landmark = survey.landmarks.emplace_back();
+    landmark.place = {file};
+    landmark.name = name ? table.text(*name) : "";
+    if (landmark.name.empty()) landmark.name = std::to_string(survey.landmarks.size());
+    landmark.camera = read_camera(table, site);
+    landmark.pixel = {table.real(table.column("pixel_x")), table.real(table.column("pixel_y"))};
+    landmark.position = point.read(table, survey.origin);
+  }
+  if (survey.landmarks.empty()) throw InputError({file}, "the table holds no landmark");
+  return point.geographic();
+}
+
+// A name may hold commas itself.
+KnownDistance read_distance(const std::string& text, const Site& site) {
+  const Place place{"--distance"};
+  const std::size_t last = text.rfind(',');
+  const std::string_view pair = std::string_view(text).substr(0, last);
+  const double metres = parse_real(trimmed(std::string_view(text).substr(last + 1))).value_or(0);
+  std::size_t comma = pair.find(',');
+  if (metres < 1e-6 || metres > 1e6 || comma == std::string_view::npos) {
+    throw InputError(
+        place,
+        "expected two cameras and the metres between them, as in north,east,41.5; found " + in_quotes(text));
+  }
+  for (std::size_t at = comma; at != std::string_view::npos; at = pair.find(',', at + 1)) {
+    if (std::ranges::count(site.cameras, trimmed(pair.substr(0, at)), &SiteCamera::name) > 0) comma = at;
+  }
+  const KnownDistance distance{camera_named(site, trimmed(pair.substr(0, comma)), place),
+                               camera_named(site, trimmed(pair.substr(comma + 1)), place), metres};
+  if (distance.first == distance.second) throw InputError(place, "name two different cameras");
+  return distance;
+}
+
+}  // namespace
+
+int camera_named(const Site& site, std::string_view name, const Place& place) {
+  const auto found = std::ranges::find(site.cameras, name, &SiteCamera::name);
+  if (found == site.cameras.end()) throw InputError(place, no_such_camera(site, name));
+  return static_cast<int>(found - site.cameras.begin());
+}
+
+void require_in_picture(const Landmark& landmark, PictureSize size) {
+  const auto [x, y] = landmark.pixel;
+  if (x >= -1 && y >= -1 && x <= size.width && y <= size.height) return;
+  throw InputError(landmark.place,
+                   std::format("landmark {} is at pixel ({}, {}), outside a picture of {} x {}",
+                               in_quotes(landmark.name), x, y, size.width, size.height));
+}
+
+Survey read_survey(const SurveyRequest& request, const Site& site) {
+  Survey survey{.origin = site.origin};
+  if (!request.reference.empty()) {
+    if (!request.positions.empty() || !request.landmarks.empty() || !request.distance.empty()) {
+      throw InputError(
+          "--reference fixes scale, up and north by itself; leave out --positions, --landmarks and "
+          "--distance");
+    }
+    read_reference(request.reference, survey);
+  }
+  std::vector<bool> geographic;
+  if (!request.positions.empty()) geographic.push_back(read_positions(request.positions, site, survey));
+  if (!request.landmarks.empty()) geographic.push_back(read_landmarks(request.landmarks, site, survey));
+  if (geographic.size() == 2 && geographic[0] != geographic[1] && !site.origin) {
+    throw InputError(
+        "one of --positions and --landmarks is geographic and the other is not; give both alike, or give the "
+        "site an origin");
+  }
+  if (!request.distance.empty()) survey.distance = read_distance(request.distance, site);
+  return survey;
+}
+
+}  // namespace voxwatch::calibration
