@@ -14,6 +14,7 @@
 
 namespace voxwatch {
 
+struct Checkpoint;
 struct Frame;
 
 struct TappedStep {
@@ -23,6 +24,7 @@ struct TappedStep {
   std::shared_ptr<const Settings> settings;
   std::shared_ptr<const Site> site;
   SystemLoad load;
+  std::shared_ptr<const Checkpoint> checkpoint;  // of fusion just before the step, where the tap wanted one
 };
 
 // The engine raises it as an alert, for as long as it lasts.
@@ -42,6 +44,8 @@ class RunTap {
   virtual void begin(bool live) = 0;
   // On the camera's reader, also for a frame that is dropped later. The picture must not be kept.
   virtual void take_frame(int camera, const Frame& frame) = 0;
+  // Asked before fusion runs that step.
+  virtual bool wants_checkpoint(std::int64_t /*step*/) { return false; }
   virtual void take_step(const TappedStep& step) = 0;
   // Those that are open at the beginning, and then each report.
   virtual void take_alert(const Alert& alert) = 0;

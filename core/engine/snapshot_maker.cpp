@@ -47,6 +47,8 @@ std::shared_ptr<const Snapshot> SnapshotMaker::make(const CollatedStep& step, Wa
   }
   snapshot->step = steps_++;
   apply_controls();
+  const bool wanted = applied_->tap && applied_->tap->wants_checkpoint(step.number);
+  checkpoint_ = wanted ? std::make_shared<const Checkpoint>(fusion_.checkpoint()) : nullptr;
   snapshot->fusion = fusion_.advance(input_, voxels_);
   note_inspected(snapshot->fusion);
   snapshot->cameras = cameras_;
@@ -60,7 +62,8 @@ std::shared_ptr<const Snapshot> SnapshotMaker::make(const CollatedStep& step, Wa
 }
 
 void SnapshotMaker::tap(const Snapshot& snapshot, const SystemLoad& load) const {
-  if (applied_->tap) applied_->tap->take_step({input_, snapshot, applied_->settings, applied_->site, load});
+  if (applied_->tap)
+    applied_->tap->take_step({input_, snapshot, applied_->settings, applied_->site, load, checkpoint_});
 }
 
 void SnapshotMaker::apply_controls() {

@@ -35,6 +35,7 @@ class SnapshotMaker {
   EventLog& events_;
   Fusion fusion_;
   Step input_;
+  std::shared_ptr<const Checkpoint> checkpoint_;  // before that step; null unless the tap wanted it
   std::vector<CameraStatus> cameras_;
   std::int64_t steps_ = 0;
   bool told_of_cells_ = false;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/tracking/persistence.h"
+#include "core/tracking/state_archive.h"
 
 namespace voxwatch {
 namespace {
@@ -131,6 +132,18 @@ class AimRefiner::State {
     }
   }
 
+  void carry(StateArchive& archive) {
+    auto& [size, information, pull, aims, spread_px2, covariance, lasting, brief, now_s, solved_s, has_news] =
+        *this;
+    const auto numbers_of = [](auto& matrix) { return std::span<double>(matrix.data(), matrix.size()); };
+    for (std::span<double> numbers :
+         {numbers_of(information), numbers_of(pull), numbers_of(aims), numbers_of(covariance)}) {
+      archive(numbers);
+    }
+    archive.agree_on(sizeof(Persistence));
+    archive(spread_px2, lasting, brief, now_s, solved_s, has_news);
+  }
+
  private:
   static double first_spread_px2(const Settings& settings) {
     return settings.carving.tolerance_px * settings.carving.tolerance_px / 9;
@@ -212,6 +225,10 @@ AimRefiner::AimRefiner(int cameras, const Settings& settings)
 AimRefiner::~AimRefiner() = default;
 AimRefiner::AimRefiner(AimRefiner&&) noexcept = default;
 AimRefiner& AimRefiner::operator=(AimRefiner&&) noexcept = default;
+
+void AimRefiner::carry(StateArchive& archive) {
+  state_->carry(archive);
+}
 
 void AimRefiner::learn(std::span<Track> tracks, std::span<const std::vector<Bearing>> bearings,
                        std::span<Witness> witnesses, const Settings& settings) {

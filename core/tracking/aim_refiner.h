@@ -26,6 +26,8 @@ class AimRefiner {
   void learn(std::span<Track> tracks, std::span<const std::vector<Bearing>> bearings,
              std::span<Witness> witnesses, const Settings& settings);
 
+  void carry(StateArchive& archive);
+
  private:
   class State;
   std::unique_ptr<State> state_;

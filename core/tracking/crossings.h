@@ -31,6 +31,8 @@ class Crossings {
 
   int pair_count() const { return static_cast<int>(pairs_.size()); }
 
+  void carry(StateArchive& archive);
+
  private:
   Box volume_;
   std::vector<std::pair<int, int>> pairs_;

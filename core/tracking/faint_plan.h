@@ -26,6 +26,8 @@ class FaintPlanner {
   std::optional<FaintPlan> plan(std::span<const Witness> witnesses, int pair_count,
                                 const Settings& settings) const;
 
+  void carry(StateArchive& archive);
+
  private:
   Box volume_;
   double seen_share_ = 1;  // of the cameras, those that see the usual place

@@ -6,6 +6,7 @@
 
 #include "core/tracking/aim_refiner.h"
 #include "core/tracking/carver.h"
+#include "core/tracking/checkpoint.h"
 #include "core/tracking/faint_plan.h"
 #include "core/tracking/outlook.h"
 #include "core/tracking/step.h"
@@ -35,7 +36,14 @@ class Fusion {
   // While it is, steps without packets may be left out.
   bool idle() const { return tracks_.empty(); }
 
+  // Between two steps. It changes nothing, but shares its list of members with restore().
+  Checkpoint checkpoint();
+  // Goes on from there. The cameras must be calibrated as they were then. Throws UnfitCheckpoint, and is then
+  // as it was.
+  void restore(const Checkpoint& saved);
+
  private:
+  void carry(StateArchive& archive);
   double patience_s() const;
   int rounds_for(const Step& step) const;
   void follow_points(double time_s, FusionResult& result);

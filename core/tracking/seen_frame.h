@@ -11,6 +11,8 @@
 
 namespace voxwatch {
 
+class StateArchive;
+
 inline Vec2 in_doubles(Vec2f v) {
   return {v.x, v.y};
 }
@@ -37,6 +39,7 @@ class SeenFrame {
   }
 
   const MotionPacket& packet() const { return *packet_; }
+  const std::shared_ptr<const MotionPacket>& shared_packet() const { return packet_; }
   const std::vector<Blob>& blobs() const { return packet_->blobs; }
   double time_s() const { return time_s_; }
 
@@ -63,6 +66,8 @@ class SeenFrame {
       if (distance_to_box_px(*blob, pixel) <= reach_px) visit(static_cast<int>(blob - blobs().begin()));
     }
   }
+
+  void carry(StateArchive& archive);
 
  private:
   std::shared_ptr<const MotionPacket> packet_;

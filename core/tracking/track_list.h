@@ -13,6 +13,8 @@
 
 namespace voxwatch {
 
+class StateArchive;
+
 class TrackList {
  public:
   TrackList(const Box& volume, const TrackingSettings& settings);
@@ -33,6 +35,8 @@ class TrackList {
   void report(double since_s, std::optional<double> blobs_since_s, FusionResult& result);
   void add_evidence(double since_s, StepEvidence& evidence) const;
   void add_expectations(double ahead_s, Outlook& outlook) const;
+
+  void carry(StateArchive& archive, std::size_t cameras);
 
  private:
   void confirm(Track& track);

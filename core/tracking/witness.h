@@ -49,6 +49,9 @@ class Witness {
   double noise_variance_px2() const { return noise_variance_px2_; }
   void learn_noise(double squared_residuals_px2, double degrees_of_freedom);
 
+  // `index` is its camera's place in the site.
+  void carry(StateArchive& archive, int index);
+
  private:
   std::shared_ptr<const SiteCamera> moving_;  // for its poses; none where it stands still
   Pose site_pose_;
