@@ -1,8 +1,9 @@
-// What recording costs a run, and how a long recording opens and seeks. An hour takes 7 GB in TMPDIR.
+// What recording costs a run, and how a long recording opens and seeks. An hour takes 5 GB in TMPDIR.
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 #include <format>
 #include <random>
@@ -23,6 +24,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kStepsPerS = 30;
+constexpr int kSeeks = 100;
+constexpr double kEarlierS = 1.5;
 
 class TemporaryRecording {
  public:
@@ -56,9 +59,10 @@ void drop_from_page_cache(const fs::path& file) {
   close(descriptor);
 }
 
-// The scene's last second, as fusion tracked it, over and over; its tracks get new ids each minute.
+// The scene's last second, as fusion tracked it, over and over; its tracks get new ids each minute. Steps
+// that are not `moving` have their tracks, but no frames.
 void write_looped(benchmark::State& state, const Simulation& simulation, const fs::path& folder,
-                  int minutes) {
+                  const std::vector<bool>& moving) {
   auto settings =
       std::make_shared<Settings>(load_settings({.backend = "cpu"}, simulation.scenario().settings));
   settings->recording.pictures = PictureLevel::kNone;
@@ -69,11 +73,12 @@ void write_looped(benchmark::State& state, const Simulation& simulation, const f
   std::vector<FusionResult> results;
   results.reserve(steps.size());
   for (const Step& step : steps) results.push_back(fusion.advance(step));
+  const auto checkpoint = std::make_shared<const Checkpoint>(fusion.checkpoint());
 
   Recorder recorder({site, *settings, watched_volume(*site)}, folder, settings->recording);
   const auto tap = recorder.tap();
   tap->begin(false);
-  for (int number = 0; number < minutes * 60 * kStepsPerS; ++number) {
+  for (int number = 0; number < std::ssize(moving); ++number) {
     const std::size_t looped = steps.size() - kStepsPerS + number % kStepsPerS;
     Snapshot snapshot{number, results[looped]};
     snapshot.fusion.time_s = static_cast<double>(number) / kStepsPerS;
@@ -82,11 +87,17 @@ void write_looped(benchmark::State& state, const Simulation& simulation, const f
                             {.state = CameraState::kWatching, .last_frame_time_s = snapshot.fusion.time_s});
     Step step{number};
     for (const auto& packet : steps[looped].packets) {
+      if (!moving[number]) break;
       auto moved = std::make_shared<MotionPacket>(*packet);
       moved->source_time_s += snapshot.fusion.time_s - results[looped].time_s;
       step.packets.push_back(std::move(moved));
     }
-    tap->take_step({step, snapshot, settings, site});
+    tap->take_step({step,
+                    snapshot,
+                    settings,
+                    site,
+                    {},
+                    tap->wants_checkpoint(number) && moving[number] ? checkpoint : nullptr});
     if (number == 30 * kStepsPerS) state.counters["writer_mb_at_30s"] = resident_mb();
   }
   state.counters["writer_mb_at_end"] = resident_mb();
@@ -97,51 +108,84 @@ void write_looped(benchmark::State& state, const Simulation& simulation, const f
   if (recorder.status().ending != Ending::kStopped) state.SkipWithError(recorder.status().cause);
 }
 
-// Opening includes a whole timeline and the first snapshot. A seek, which is what is timed, gives a snapshot
-// with its voxels, and six seconds of trails. Nothing of the file is in memory at first.
+struct SeekTimes {
+  double snapshot_s = 0, past_s = 0, charts_s = 0;
+
+  double total_s() const { return snapshot_s + past_s + charts_s; }
+};
+
+// All that the console reads for a new place of its cursor: the snapshot with its voxels; a minute of tracks,
+// ten a second for the trails and two a second before that; and a minute of metrics.
+SeekTimes seek(benchmark::State& state, Playback& playback, double time_s) {
+  const Recording& recording = playback.recording();
+  SeekTimes times;
+  times.snapshot_s = seconds_of([&] {
+    const auto snapshot = playback.snapshot(recording.step_at(time_s).value_or(StepRecord{}));
+    if (snapshot->fusion.tracks.empty() || snapshot->fusion.voxels.empty())
+      state.SkipWithError("a snapshot is empty");
+  });
+  times.past_s = seconds_of([&] {
+    std::vector<FusionResult> past;
+    const std::int64_t now = std::llround(time_s * 10);
+    for (std::int64_t slot = now - 600; slot <= now; ++slot) {
+      if (now - slot > 60 && slot % 5 != 0) continue;
+      const double slot_s = static_cast<double>(slot) / 10;
+      if (const auto step = recording.first_step_in({slot_s, slot_s + 0.099}))
+        past.push_back(recording.tracks_at(step->number).value_or(FusionResult{}));
+    }
+    benchmark::DoNotOptimize(past);
+  });
+  times.charts_s = seconds_of([&] {
+    const TimeSpan minute{time_s - 60, time_s};
+    const StepRecord earlier = recording.step_at(time_s - kEarlierS).value_or(StepRecord{});
+    benchmark::DoNotOptimize(std::tuple(recording.steps_in(minute), recording.activity(minute),
+                                        recording.motion_at(earlier.number)));
+  });
+  return times;
+}
+
+// Opening includes a whole timeline and the first seek. Nothing of the file is in memory at first. Without
+// `all_motion`, only the two seconds before each seek have their motion, which spares most of the writing.
 void recording_seek(benchmark::State& state) {
   const auto minutes = static_cast<int>(state.range(0));
-  Scenario scenario = standard_scenario({.duration_s = 3});
-  if (state.range(1) == 4) {
-    scenario.ring.stations = 4;
-    scenario.ring.pair_spacing_m = 0;
-    scenario.settings.push_back({"carving.min_cameras", "3"});
-  }
-  const Simulation simulation(scenario);
+  std::mt19937 dice(1);  // NOLINT(bugprone-random-generator-seed): the same seeks in each run
+  std::vector<int> sought{0};
+  for (int i = 0; i < kSeeks; ++i)
+    sought.push_back(static_cast<int>(dice() % (minutes * 600)) * kStepsPerS / 10);
+  std::vector<bool> moving(minutes * 60 * kStepsPerS, state.range(1) != 0);
+  for (const int step : sought)
+    std::fill(moving.begin() + std::max(step - 2 * kStepsPerS, 0), moving.begin() + step + 1, true);
   const TemporaryRecording made;
-  write_looped(state, simulation, made.folder, minutes);
+  write_looped(state, Simulation(standard_scenario({.duration_s = 3})), made.folder, moving);
   drop_from_page_cache(made.folder / "recording.sqlite");
 
   const double before_mb = resident_mb();
   std::optional<Playback> playback;
-  const auto seek = [&](double time_s) {
-    const auto snapshot = playback->snapshot(playback->recording().step_at(time_s).value_or(StepRecord{}));
-    benchmark::DoNotOptimize(playback->recording().tracks_in({time_s - 6, time_s}, 0.09));
-    if (snapshot->fusion.tracks.empty() || snapshot->fusion.voxels.empty())
-      state.SkipWithError("a snapshot is empty");
-  };
   state.counters["open_ms"] =
       1000 * seconds_of([&] {
         const Recording& recording = playback.emplace(made.folder).recording();
         benchmark::DoNotOptimize(
             std::tuple(recording.activity(), recording.track_spans(), recording.alerts(), recording.gaps()));
-        seek(0);
+        seek(state, *playback, 0);
       });
-  std::mt19937 dice(1);  // NOLINT(bugprone-random-generator-seed): the same seeks in each run
-  double worst_s = 0;
+  std::vector<SeekTimes> seeks;
   for ([[maybe_unused]] auto iteration : state)
-    worst_s =
-        std::max(worst_s, seconds_of([&] { seek(static_cast<double>(dice() % (minutes * 600)) / 10); }));
-  state.counters["worst_seek_ms"] = 1000 * worst_s;
+    seeks.push_back(seek(state, *playback, static_cast<double>(sought.at(seeks.size() + 1)) / kStepsPerS));
+  if (seeks.empty()) return;
+  for (const SeekTimes& one : seeks) {
+    state.counters["snapshot_ms"] += 1000 * one.snapshot_s / kSeeks;
+    state.counters["past_ms"] += 1000 * one.past_s / kSeeks;
+    state.counters["charts_ms"] += 1000 * one.charts_s / kSeeks;
+  }
+  state.counters["worst_seek_ms"] = 1000 * std::ranges::max(seeks, {}, &SeekTimes::total_s).total_s();
   state.counters["reader_mb"] = resident_mb() - before_mb;
 }
 
 BENCHMARK(recording_seek)
-    ->ArgNames({"minutes", "cameras"})
-    ->Args({1, 20})
-    ->Args({1, 4})
-    ->Args({60, 4})
-    ->Iterations(100)
+    ->ArgNames({"minutes", "all_motion"})
+    ->Args({1, 1})
+    ->Args({60, 0})
+    ->Iterations(kSeeks)
     ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
 

@@ -5,12 +5,12 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/counted.h"
-#include "app/cli/early_ending.h"
 #include "app/cli/interruption.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/video_arguments.h"
 #include "core/engine/inputs.h"
 #include "core/files/words.h"
+#include "core/recording/recording.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -37,10 +37,10 @@ bool wants_video(const ExportArguments& arguments) {
 
 void export_video(const ExportArguments& arguments) {
   if (arguments.cells) throw InputError(Place{"--cells"}, "is for a .vti only");
-  if (!arguments.site.empty())
-    throw InputError(Place{"--site"}, "is not for a video, which shows the recorded site");
+  if (arguments.request.smooth)
+    throw InputError(Place{"--smooth"}, "is not for a video, which shows the tracks as they were recorded");
   start_video_export({arguments.request.recording, arguments.request.out, arguments.from_s, arguments.until_s,
-                      arguments.speed, arguments.request.original});
+                      arguments.speed, arguments.request.original, arguments.site});
 }
 
 ExportFormat format_of(const ExportArguments& arguments) {
@@ -74,9 +74,9 @@ void run_export(const ExportArguments& arguments) {
     bar.show(share, "");
   });
   if (report.cancelled) throw std::runtime_error("interrupted; nothing was saved");
-  warn_of_early_ending(Recording(request.recording), bar);
-  if (report.damaged_steps > 0)
-    bar.say(std::format("voxwatch: warning: left out {}", counted(report.damaged_steps, "damaged step")));
+  for (const std::string& warning : report.warnings) bar.say("voxwatch: warning: " + warning);
+  if (!request.smooth && Recording(request.recording).smoothed())
+    bar.say("That run's own table was smoothed; these tracks are not, as --smooth was not given.");
   bar.say(std::format("Exported {} with {} to {}", counted(report.tracks, "track"),
                       counted(report.points, "point"),
                       request.out == "-" ? "standard output" : request.out.string()));
@@ -96,6 +96,8 @@ void add_export(CommandLine& line) {
       .number("--until", arguments->until_s, -kMaxTimeS, kMaxTimeS, "The last site time")
       .flag("--original", arguments->request.original,
             "The tracks as they were recorded, without their edits")
+      .flag("--smooth", arguments->request.smooth,
+            "Smooth the tracks with hindsight, and join those that were broken")
       .option("--site", arguments->site,
               "A site file whose origin, epoch and zones stand in for the recorded ones")
       .number("--cells", arguments->cells, 1, kMostExportedCells,

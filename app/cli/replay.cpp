@@ -5,7 +5,6 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/counted.h"
-#include "app/cli/early_ending.h"
 #include "app/cli/interruption.h"
 #include "app/cli/progress_bar.h"
 #include "core/engine/inputs.h"
@@ -24,12 +23,11 @@ struct ReplayArguments {
   std::filesystem::path out;
   std::filesystem::path site;
   std::optional<double> from_s, until_s;
-  bool smooth = false;
+  bool smooth = false, no_smooth = false;
   SettingsRequest settings{.preset = ""};
 
   bool changes_nothing() const {
-    return site.empty() && settings.preset.empty() && settings.config_files.empty() &&
-           settings.sets.empty() && !from_s;
+    return site.empty() && settings.preset.empty() && settings.config_files.empty() && settings.sets.empty();
   }
 };
 
@@ -52,34 +50,45 @@ Tuning tuning_for(SettingsRequest request, const Site& recorded, const Site* oth
   };
 }
 
-std::string why_it_differs(const Recording& recording, const Extent& extent) {
-  if (extent.first.serial > 0)
-    return "the recording begins in the middle of a run, so the tracker starts without what it had learnt by "
-           "then";
-  if (!extent.whole) return "the recording has gaps";
-  if (recording.facts().release != VOXWATCH_VERSION)
-    return "they were made by Voxwatch " + recording.facts().release;
+std::string why_it_differs(const Recording& recording, const RetrackReport& report) {
+  const std::string& release = recording.facts().release;
+  if (!release.empty() && release != VOXWATCH_VERSION) return "they were made by Voxwatch " + release;
+  if (report.afresh || report.damaged_steps > 0) return "see above";
   return "the recording is damaged, or was made by another build";
 }
 
-void tell_outcome(const ReplayArguments& arguments, const Recording& recording, const Extent& extent,
+std::string words_of_agreement(const Recording& recording, bool smooth, const RetrackReport& report) {
+  std::string words = smooth ? "Before smoothing, the" : "The";
+  words += " tracks are the recorded ones, bit for bit";
+  if (report.uncompared_steps > 0)
+    words +=
+        std::format(", but for {} whose recorded tracks are lost", counted(report.uncompared_steps, "step"));
+  if (!recording.smoothed()) return words + ".";
+  return words + (smooth ? ". They are smoothed, as that run's table was."
+                         : ". That run's table was smoothed, and this one is not.");
+}
+
+void tell_outcome(const ReplayArguments& arguments, const Recording& recording, bool smooth,
                   const RetrackReport& report, ProgressBar& bar) {
   if (report.from_pictures || report.cancelled) return;
-  const char* before = arguments.smooth ? "Before smoothing, the" : "The";
   if (!report.differs_from_s) {
-    bar.say(std::format("{} tracks are the recorded ones, bit for bit.", before));
+    if (report.uncompared_steps < report.steps) bar.say(words_of_agreement(recording, smooth, report));
   } else if (arguments.changes_nothing()) {
     bar.say(
         std::format("voxwatch: warning: from {:.2f} s the tracks differ from the recorded ones: {}. "
                     "'voxwatch export' gives those as they were",
-                    *report.differs_from_s, why_it_differs(recording, extent)));
+                    *report.differs_from_s, why_it_differs(recording, report)));
   }
+  if (smooth && (arguments.from_s || arguments.until_s))
+    bar.say("Smoothing sees only this span, and numbers its tracks from 1.");
 }
 
 void replay(const ReplayArguments& arguments) {
+  if (arguments.smooth && arguments.no_smooth) throw InputError("give --smooth or --no-smooth, not both");
   const Recording recording(arguments.recording);
+  const bool smooth = arguments.smooth || (recording.smoothed() && !arguments.no_smooth);
   const EngineDescription run = recording.description();
-  Retracking request{.evidence = arguments.smooth};
+  Retracking request{.evidence = smooth};
   request.span = {arguments.from_s.value_or(request.span.from_s),
                   arguments.until_s.value_or(request.span.until_s)};
   if (!arguments.site.empty()) request.site = std::make_shared<const Site>(open_site(arguments.site));
@@ -104,7 +113,7 @@ void replay(const ReplayArguments& arguments) {
   ProgressBar bar;
   std::stop_source stop;
   const auto take_step = [&](const FusionResult& step) {
-    arguments.smooth ? smoother.add(step) : write_rows(step);
+    smooth ? smoother.add(step) : write_rows(step);
     if (interrupted()) stop.request_stop();
     const double done_s = step.time_s - span.from_s;
     bar.show(std::clamp(done_s / std::max(span.until_s - span.from_s, 1e-9), 0.0, 1.0),
@@ -115,12 +124,11 @@ void replay(const ReplayArguments& arguments) {
   file.commit();
 
   for (const std::string& notice : report.notices) bar.say("voxwatch: warning: " + notice);
-  warn_of_early_ending(recording, bar);
   bar.say(std::format(
       "{}Tracked {} again from the stored {} in {:.1f} s: {}, in {}", report.cancelled ? "Interrupted. " : "",
       counted(report.steps, "step"), report.from_pictures ? "pictures" : "motion", bar.elapsed_s(),
       counted(std::ssize(ids), "track"), arguments.out == "-" ? "standard output" : arguments.out.string()));
-  tell_outcome(arguments, recording, extent, report, bar);
+  tell_outcome(arguments, recording, smooth, report, bar);
 }
 
 }  // namespace
@@ -134,7 +142,8 @@ void add_replay(CommandLine& line) {
       .number("--from", arguments->from_s, -kMaxTimeS, kMaxTimeS, "The first site time")
       .number("--until", arguments->until_s, -kMaxTimeS, kMaxTimeS, "The last site time")
       .flag("--smooth", arguments->smooth,
-            "Smooth the tracks with hindsight, and join those that were broken")
+            "Smooth the tracks with hindsight, and join those that were broken; the default if the run did")
+      .flag("--no-smooth", arguments->no_smooth, "Do not smooth them, even if the run did")
       .settings(arguments->settings)
       .example("voxwatch replay monday --out tracks.csv --set carving.min_cameras=3")
       .run([arguments] { replay(*arguments); });

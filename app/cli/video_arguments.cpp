@@ -27,6 +27,7 @@ void start_video_export(const VideoArguments& arguments) {
   if (arguments.until_s) words.push_back(std::format("--until={}", *arguments.until_s));
   if (arguments.speed) words.push_back(std::format("--speed={}", *arguments.speed));
   if (arguments.original) words.emplace_back("--original");
+  if (!arguments.site.empty()) words.push_back("--site=" + arguments.site.string());
   words.insert(words.end(), {"--", arguments.recording});
   become_console(std::move(words));
 }
@@ -41,6 +42,7 @@ void declare_video_export(CommandLine& line, const std::function<void(const Vide
       .number("--until", arguments->until_s, -kAny, kAny, "The last site time")
       .number("--speed", arguments->speed, kSlowestVideo, kFastestVideo, "Times real time")
       .flag("--original", arguments->original, "Without the edits")
+      .option("--site", arguments->site, "Its epoch and zones stand in for the recorded ones")
       .run([arguments, action] { action(*arguments); });
 }
 

@@ -22,6 +22,7 @@ struct VideoArguments {
   std::filesystem::path out;
   std::optional<double> from_s, until_s, speed;
   bool original = false;
+  std::filesystem::path site;  // for its epoch and zones; may be empty
 };
 
 // Never returns: this process becomes that program. Throws std::system_error where it cannot be started.

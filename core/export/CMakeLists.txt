@@ -1,3 +1,3 @@
 pkg_check_modules(GeographicLib REQUIRED IMPORTED_TARGET geographiclib)
 
-voxwatch_library(export . PUBLIC voxwatch_recording PRIVATE PkgConfig::GeographicLib PkgConfig::FFmpeg)
+voxwatch_library(export . PUBLIC voxwatch_recording PRIVATE voxwatch_smoothing PkgConfig::GeographicLib PkgConfig::FFmpeg)

@@ -7,6 +7,9 @@
 
 #include "core/export/exporter.h"
 #include "core/files/words.h"
+#include "core/recording/retrack.h"
+#include "core/recording/shortfall.h"
+#include "core/smoothing/smoother.h"
 
 namespace voxwatch {
 namespace {
@@ -24,18 +27,97 @@ constexpr std::array kKinds{
 constexpr std::array kMakers{points_exporter,  summary_exporter, vtp_exporter,   vti_exporter,
                              geojson_exporter, kml_exporter,     report_exporter};
 
-std::shared_ptr<const Site> site_for(const ExportRequest& request, const Recording& recording,
-                                     double time_s) {
-  auto site = std::make_shared<Site>(
-      *recording.revision(recording.step_at(time_s).value_or(StepRecord{.revision = 1}).revision).site);
-  if (!request.site) return site;
-  if (request.site->origin) site->origin = request.site->origin;
-  if (request.site->epoch) site->epoch = request.site->epoch;
-  if (!request.site->zones.empty()) site->zones = request.site->zones;
-  return site;
+using StepSink = std::function<void(const StepRecord&, const FusionResult&)>;
+
+void give_stored(const ExportJob& job, Shortfall& shortfall, const StepSink& sink,
+                 const std::stop_token& stop) {
+  const Recording& recording = job.recording;
+  for (auto step = recording.first_step_in(job.span);
+       step && step->time_s <= job.span.until_s && !stop.stop_requested();
+       step = recording.step_after(step->number)) {
+    std::optional<FusionResult> result = recording.tracks_at(step->number);
+    shortfall.pass(*step, result.has_value());
+    if (!result) continue;
+    job.edits.apply(*result);
+    sink(*step, *result);
+  }
+  if (!shortfall.lost_all() || stop.stop_requested()) return;
+  throw InputError(Place{recording.folder()},
+                   "is damaged: none of the tracks can be read. 'voxwatch replay' or --smooth may make them "
+                   "again from its motion");
+}
+
+// Each step waits for the next, which shows whose tracks end in it.
+RetrackReport give_smoothed(ExportJob& job, const StepSink& sink, const std::stop_token& stop) {
+  std::optional<FusionResult> held;
+  const auto pass_on = [&](const FusionResult& next) {
+    if (held) {
+      for (const TrackPoint& track : held->tracks) {
+        if (!std::ranges::binary_search(next.tracks, track.id, {}, &TrackPoint::id))
+          job.last_times_s[track.id] = held->time_s;
+      }
+      sink(job.recording.step_at(held->time_s).value_or(StepRecord{.revision = 1}), *held);
+    }
+    held = next;
+  };
+  Smoother smoother(job.recording.description().settings, pass_on);
+  Retracking request{.span = job.span, .evidence = true};
+  RetrackReport report = track_again(
+      job.recording.folder(), request, [&](const FusionResult& step) { smoother.add(step); }, stop);
+  smoother.finish();
+  pass_on({});
+  if (report.differs_from_s) {
+    report.notices.push_back(std::format(
+        "smoothing had to track it again, and from {:.2f} s that gave other tracks than the recorded ones",
+        *report.differs_from_s));
+  }
+  return report;
+}
+
+ExportReport write_steps(ExportJob& job, const std::stop_token& stop,
+                         const std::function<void(double)>& progress) {
+  Shortfall shortfall(job.recording, job.request.span);
+  RetrackReport again;
+  job.warnings = [&] {
+    std::vector<std::string> all = again.notices;
+    for (std::string& sentence : shortfall.sentences()) {
+      if (std::ranges::count(all, sentence) == 0) all.push_back(std::move(sentence));
+    }
+    return all;
+  };
+  const std::unique_ptr<Exporter> exporter = kMakers[static_cast<std::size_t>(job.request.format)](job);
+  ExportReport report;
+  std::set<std::uint32_t> ids;
+  const auto [from_s, until_s] = job.span;
+  const StepSink add = [&](const StepRecord& step, const FusionResult& result) {
+    for (const TrackPoint& track : result.tracks) ids.insert(track.id);
+    report.points += std::ssize(result.tracks);
+    exporter->add(step, result);
+    if (progress && until_s > from_s) progress((step.time_s - from_s) / (until_s - from_s));
+  };
+  if (job.request.smooth) {
+    again = give_smoothed(job, add, stop);
+  } else {
+    give_stored(job, shortfall, add, stop);
+  }
+  if (stop.stop_requested()) return {.cancelled = true};
+  exporter->finish();
+  report.tracks = std::ssize(ids);
+  report.damaged_steps = shortfall.damaged_steps() + again.damaged_steps;
+  report.warnings = job.warnings();
+  return report;
 }
 
 }  // namespace
+
+std::shared_ptr<const Site> with_stand_ins(Site recorded, const Site* other) {
+  if (other != nullptr) {
+    if (other->origin) recorded.origin = other->origin;
+    if (other->epoch) recorded.epoch = other->epoch;
+    if (!other->zones.empty()) recorded.zones = other->zones;
+  }
+  return std::make_shared<const Site>(std::move(recorded));
+}
 
 std::span<const ExportKind> export_kinds() {
   return kKinds;
@@ -53,7 +135,9 @@ ExportReport export_recording(const ExportRequest& request, const std::stop_toke
                               const std::function<void(double)>& progress) {
   const Recording recording(request.recording);
   const TimeSpan span = recording.stored_part_of(request.span);
-  const auto site = site_for(request, recording, span.until_s);
+  const auto site = with_stand_ins(
+      *recording.revision(recording.step_at(span.until_s).value_or(StepRecord{.revision = 1}).revision).site,
+      request.site.get());
   const auto format = static_cast<std::size_t>(request.format);
   if (kKinds[format].needs_origin && !site->origin) {
     throw InputError(
@@ -62,6 +146,12 @@ ExportReport export_recording(const ExportRequest& request, const std::stop_toke
                     "add one to the site file, and name that with --site",
                     kKinds[format].title));
   }
+  if (request.smooth && !request.original && !recording.edits().empty()) {
+    throw InputError(
+        Place{recording.folder()},
+        "has edits, which do not fit smoothed tracks, as those are joined and numbered anew; add "
+        "--original to leave them out");
+  }
   std::vector<std::filesystem::path> inputs = own_files_near(recording.folder(), request.out);
   if (request.site) inputs.push_back(request.site->file);
   OutputFile file(request.out, inputs);
@@ -69,30 +159,12 @@ ExportReport export_recording(const ExportRequest& request, const std::stop_toke
   if (site->epoch) job.epoch.emplace(*site->epoch);
   if (site->origin) job.earth.emplace(*site->origin);
   if (!request.original) job.edits = TrackEdits(recording.edits());
-  for (const TrackSpan& track : job.edits.apply(recording.track_spans()))
-    job.last_times_s[track.id] = track.span.until_s;
-
-  const std::unique_ptr<Exporter> exporter = kMakers[format](job);
-  ExportReport report;
-  std::set<std::uint32_t> ids;
-  for (auto step = recording.first_step_in(span); step && step->time_s <= span.until_s;
-       step = recording.step_after(step->number)) {
-    if (stop.stop_requested()) return {.cancelled = true};
-    std::optional<FusionResult> result = recording.tracks_at(step->number);
-    if (!result) {
-      ++report.damaged_steps;
-      continue;
-    }
-    job.edits.apply(*result);
-    for (const TrackPoint& track : result->tracks) ids.insert(track.id);
-    report.points += std::ssize(result->tracks);
-    exporter->add(*step, *result);
-    if (progress && span.until_s > span.from_s)
-      progress((step->time_s - span.from_s) / (span.until_s - span.from_s));
+  if (!request.smooth) {
+    for (const TrackSpan& track : job.edits.apply(recording.track_spans()))
+      job.last_times_s[track.id] = track.span.until_s;
   }
-  exporter->finish();
-  file.commit();
-  report.tracks = std::ssize(ids);
+  ExportReport report = write_steps(job, stop, progress);
+  if (!report.cancelled) file.commit();
   return report;
 }
 

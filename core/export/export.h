@@ -8,7 +8,9 @@
 #include <optional>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/recording/records.h"
 
@@ -39,12 +41,18 @@ struct ExportRequest {
   int cells = 128;        // of a .vti, along the volume's longest side
   // Its `origin`, `epoch` and zones, where it has them, stand in for the recorded ones. May be null.
   std::shared_ptr<const Site> site;
+  // Tracks it again and smooths it. That gives other ids, so any edits must be left out.
+  bool smooth = false;
 };
+
+// The recorded site, with what ExportRequest::site changes.
+std::shared_ptr<const Site> with_stand_ins(Site recorded, const Site* other);
 
 struct ExportReport {
   bool cancelled = false;  // and nothing was saved
   std::int64_t tracks = 0, points = 0;
-  std::int64_t damaged_steps = 0;  // which were left out
+  std::int64_t damaged_steps = 0;     // which were left out
+  std::vector<std::string> warnings;  // of damage, gaps and an early end
 };
 
 // `progress` gets a share from 0 to 1. Throws InputError for what the user can mend, such as a site with no

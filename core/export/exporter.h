@@ -21,7 +21,8 @@ struct ExportJob {
   std::optional<Epoch> epoch;
   std::optional<Earth> earth;
   TrackEdits edits;
-  std::map<std::uint32_t, double> last_times_s;  // by edited id
+  std::map<std::uint32_t, double> last_times_s;        // by edited id
+  std::function<std::vector<std::string>()> warnings;  // of all that has been missed so far
 
   std::string utc(double time_s) const { return epoch ? epoch->utc(time_s) : ""; }
   // Those in force then.

@@ -1,5 +1,6 @@
 // The report: one HTML file, with no script and nothing to fetch.
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <format>
 
@@ -23,6 +24,7 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { text-align: left; padding: 3px 12px 3px 0; border-bottom: 1px solid #ddd; overflow-wrap: anywhere; }
 svg { width: 100%; font-size: 12px; fill: #222; }
 polyline { fill: none; stroke-width: 1.2; stroke-linejoin: round; stroke-linecap: round; }
+.losses { border-left: 4px solid #e69f00; padding-left: 1em; margin-bottom: 1em; }
 .bar { fill: #0072b2; }
 .zone { fill: #e69f0022; stroke: #e69f00; }
 </style>
@@ -76,7 +78,10 @@ class ReportExporter final : public Exporter {
     const std::string name = markup_text(folder.filename().string());
     job_.file.write(kHead);
     job_.file.write(std::format("<title>Voxwatch: {0}</title></head><body>\n<h1>Tracks of {0}</h1>\n", name));
-    job_.file.write(overview());
+    // Reading these may meet damage, which is told first.
+    const std::string summary = overview();
+    const std::string notes = labels() + gaps() + bookmarks();
+    job_.file.write(losses() + summary);
     job_.file.write("<h2>By hour</h2>\n<p>A track counts in the hour in which it began.</p>\n" + by_hour());
     job_.file.write(
         "<h2>Heights</h2>\n<p>The time that all tracks together spent at each height, along z.</p>\n" +
@@ -86,7 +91,7 @@ class ReportExporter final : public Exporter {
                     plan_.stride() > 1 ? std::format(" One track in {} is drawn.", plan_.stride()) : ""));
     job_.file.write(plan_.svg(*job_.site));
     job_.file.write("<h2>Zone entries</h2>\n" + zone_entries());
-    job_.file.write(labels() + gaps() + bookmarks() + "</body></html>\n");
+    job_.file.write(notes + "</body></html>\n");
   }
 
  private:
@@ -105,6 +110,17 @@ class ReportExporter final : public Exporter {
     return job_.epoch ? job_.utc(time_s) : std::format("{:.2f} s", time_s);
   }
 
+  std::string losses() const {
+    std::string items;
+    for (std::string sentence : job_.warnings()) {
+      sentence.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence.front())));
+      items += std::format("<li>{}.</li>\n", markup_text(sentence));
+    }
+    if (items.empty()) return "";
+    return std::format("<div class=\"losses\"><b>This report is not complete.</b>{}\n<ul>\n{}</ul></div>\n",
+                       job_.epoch ? std::format(" These seconds count from {}.", job_.utc(0)) : "", items);
+  }
+
   std::string overview() const {
     double seen_s = 0;
     for (const auto& [number, hour] : hours_) seen_s += hour.seeing_s;
@@ -117,6 +133,7 @@ class ReportExporter final : public Exporter {
                        std::format("{} of {} ({:.1f}%)", duration_text(seen_s), duration_text(length_s),
                                    length_s > 0 ? 100 * seen_s / length_s : 0)},
                       {"Cameras", std::to_string(job_.site->cameras.size())},
+                      {"Smoothed", job_.request.smooth ? "yes" : "no"},
                       {"Edits by hand", std::to_string(edits)},
                       {"Recorded with", "Voxwatch " + job_.recording.facts().release}}) +
            std::format(

@@ -89,6 +89,7 @@ class ByteReader {
     return count;
   }
 
+  std::string_view rest() const { return rest_; }
   bool at_end() const { return rest_.empty(); }
 
  private:

@@ -109,6 +109,10 @@ void Database::script(const std::string& sql) {
   check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
+bool Database::has_table(std::string_view name) {
+  return number("SELECT 1 FROM sqlite_schema WHERE type='table' AND name=?", name) != 0;
+}
+
 std::string Database::header() {
   sqlite3_file* file = nullptr;
   check(
@@ -123,7 +127,9 @@ void Database::check(int status) const {
   if (status == SQLITE_OK) return;
   const int kind = status & 0xFF;
   // Our own statements are right, so a plain error means that a table is not as it was written.
-  const bool damage = kind == SQLITE_CORRUPT || kind == SQLITE_NOTADB || kind == SQLITE_ERROR;
+  const bool damage = kind == SQLITE_CORRUPT || kind == SQLITE_NOTADB || kind == SQLITE_ERROR ||
+                      kind == SQLITE_TOOBIG || status == SQLITE_IOERR_READ ||
+                      status == SQLITE_IOERR_CORRUPTFS;
   std::string cause = kind == SQLITE_ERROR ? sqlite3_errmsg(connection_.get()) : sqlite3_errstr(status);
   const int system = sqlite3_system_errno(connection_.get());
   if ((kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN) && system != 0)

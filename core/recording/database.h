@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include "core/files/input_error.h"
+#include "core/recording/bytes.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -28,6 +29,20 @@ class DatabaseError : public InputError {
  private:
   bool damage_;
 };
+
+// Runs `read`, and says whether it met no damage. Other failures pass through.
+template <class Read>
+bool is_sound(const Read& read) {
+  try {
+    read();
+    return true;
+  } catch (const DamagedData&) {
+    return false;
+  } catch (const DatabaseError& error) {
+    if (!error.damage()) throw;
+    return false;
+  }
+}
 
 // Binds as a BLOB. The bytes must outlive the statement's rows.
 struct Binary {
@@ -107,6 +122,7 @@ class Database {
     return rows.next() ? rows.whole(0) : 0;
   }
   void script(const std::string& sql);
+  bool has_table(std::string_view name);
 
   // All that `work` writes, or nothing.
   template <class Work>

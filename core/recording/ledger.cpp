@@ -2,12 +2,14 @@
 
 #include <cmath>
 #include <format>
+#include <utility>
 
 #include "core/recording/checked_file.h"
+#include "core/recording/checkpoints.h"
+#include "core/recording/privacy.h"
 #include "core/recording/schema.h"
 #include "core/recording/step_codec.h"
 #include "core/site/site_file.h"
-#include "core/site/source_address.h"
 
 namespace voxwatch {
 namespace {
@@ -17,8 +19,7 @@ namespace fs = std::filesystem;
 // It states its volume, which a later release might work out otherwise, and holds no password.
 std::string stored_text(Site site, const Box& volume, const fs::path& folder) {
   site.volume = volume;
-  for (SiteCamera& camera : site.cameras) camera.source = shown_source(camera.source);
-  return site_text(site, folder / kDatabaseName);
+  return site_text(without_secrets(std::move(site)), folder / kDatabaseName);
 }
 
 void write_beginning(Database& database, const fs::path& folder, const EngineDescription& run,
@@ -35,8 +36,12 @@ void write_beginning(Database& database, const fs::path& folder, const EngineDes
   fact("started_utc",
        std::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())));
   fact("pictures", word_in(kPictureLevelWords, pictures));
-  database.run("INSERT INTO revisions VALUES(1,NULL,?,?)", stored_text(*run.site, run.volume, folder),
-               settings_lines(run.settings));
+  const std::string site = stored_text(*run.site, run.volume, folder);
+  const std::string settings = settings_lines(run.settings);
+  database.run("INSERT INTO revisions VALUES(1,NULL,?,?)", site, settings);
+  // Nothing can be read without these, so they stand twice.
+  fact("site", site);
+  fact("settings", settings);
   for (std::size_t i = 0; i < run.site->cameras.size(); ++i)
     database.run("INSERT INTO cameras VALUES(?,?,0)", i, run.site->cameras[i].name);
 }
@@ -47,6 +52,13 @@ void write_alert(Database& database, const Alert& alert) {
       "ON CONFLICT DO UPDATE SET level=max(level,?3), closed_time=?9, last_text=?4",
       alert.id, alert.rule, alert.level, alert.text, alert.site_time_s, unix_time_s(alert.time), alert.camera,
       alert.track, alert.open ? std::nullopt : std::optional(alert.site_time_s));
+  if (!alert.correction) return;
+  ByteWriter rotation;
+  for (const Vec3 row : alert.correction->camera_from_world.rows) {
+    for (const double number : {row.x, row.y, row.z}) rotation.put<double>(number);
+  }
+  database.run("REPLACE INTO corrections VALUES(?,?,?)", alert.id, Binary{rotation.bytes()},
+               alert.correction->clock_offset_s);
 }
 
 }  // namespace
@@ -65,10 +77,16 @@ void Ledger::write(const LedgerBatch& batch) {
   // Before the transaction, which users' notes have to wait for.
   std::vector<std::string> motions;
   motions.reserve(batch.steps.size());
-  for (const QueuedStep& step : batch.steps) motions.push_back(encode_motion(step.motion));
+  std::map<std::int64_t, std::string> checkpoints;
+  for (const QueuedStep& step : batch.steps) {
+    motions.push_back(encode_motion(step.motion));
+    if (step.checkpoint)
+      checkpoints[step.record.number] = encode_checkpoint(*step.checkpoint, step.record.number);
+  }
 
   database_->transaction([&] {
     for (std::size_t i = 0; i < motions.size(); ++i) write_step(batch.steps[i], motions[i]);
+    for (const auto& [step, data] : checkpoints) store_checkpoint(*database_, step, data);
     if (!batch.steps.empty()) write_second();
     write_tracks(batch.steps);
     for (const Alert& alert : batch.alerts) write_alert(*database_, alert);
@@ -101,6 +119,8 @@ std::optional<TimeSpan> Ledger::stored() const {
 
 void Ledger::write_step(const QueuedStep& step, std::string_view motion) {
   if (step.settings != settings_ || step.site != site_) write_revision(step);
+  if (step.smoothed && !std::exchange(smoothed_, true))
+    database_->run("REPLACE INTO facts VALUES('smoothed','true')");
   const StepRecord& record = step.record;
   const auto& faint = step.faint;
   database_->run("INSERT INTO steps VALUES(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", record.number, record.serial,

@@ -49,6 +49,7 @@ class Ledger {
   std::shared_ptr<const Site> site_;
   std::string settings_text_, site_text_;
   std::vector<bool> heard_from_;  // for each camera
+  bool smoothed_ = false;
   Second second_;
   std::optional<StepRecord> last_;
 };

@@ -1,6 +1,7 @@
 #include "core/recording/playback.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "core/engine/close_up.h"
@@ -88,7 +89,9 @@ void Playback::add_motion(const StepRecord& step, Snapshot& snapshot) {
         if (place->second->step.packets[i]->camera == camera) status.motion = place->second->step.packets[i];
       }
     }
-    if (!status.motion && status.state != CameraState::kEnded && status.state != CameraState::kFaulted)
+    constexpr std::array kWithoutFrames{CameraState::kEnded, CameraState::kFaulted, CameraState::kLost,
+                                        CameraState::kShed};
+    if (!status.motion && std::ranges::count(kWithoutFrames, status.state) == 0)
       status.state = CameraState::kWaiting;
   }
 }

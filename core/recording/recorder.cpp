@@ -59,7 +59,7 @@ class Recorder::Writer {
       : folder_(fs::absolute(folder)),
         settings_(settings),
         disk_(std::move(disk)),
-        queue_(std::make_shared<WriteQueue>(*run.site, settings)) {
+        queue_(std::make_shared<WriteQueue>(run, settings)) {
     make_recording_folder(folder);
     if (spare_bytes() <= 0) {
       throw InputError(Place{folder},

@@ -1,12 +1,13 @@
 // Reads a recording, be it finished, cut off or still growing: each call sees what has been committed by
 // then, which is at most half a second behind the run. Nothing is loaded ahead, so opening is quick and
 // memory does not grow with the length. Tracks come as they were recorded; track_edits.h applies the edits.
-// One thread at a time: each thread opens its own. Calls read the disk, and throw InputError where the
-// database is damaged beyond single steps.
+// One thread at a time: each thread opens its own. Calls read the disk. They pass over what is damaged, and
+// damage() says what that was.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -37,6 +38,11 @@ struct StepMotion {
   std::vector<std::optional<std::int64_t>> newest_in;
 };
 
+// Its own row is damaged, so only its number, time and revision are known.
+inline bool is_salvaged(const StepRecord& step) {
+  return step.serial < 0;
+}
+
 class Recording {
  public:
   // Throws InputError where it is no recording, or of a newer version, which is left untouched.
@@ -48,6 +54,10 @@ class Recording {
   const std::filesystem::path& folder() const { return folder_; }
   const RecordingFacts& facts() const { return facts_; }
   Ending ending() const;
+  // Whether the run's own table was smoothed. The stored tracks never are.
+  bool smoothed() const;
+  // The parts in which calls have met damage so far, such as "the bookmarks".
+  const std::vector<std::string>& damage() const { return damage_; }
   // Nothing while it holds no step.
   std::optional<Extent> extent() const;
   // From the first to the last step in it. Throws InputError, naming the extent, where it has none.
@@ -79,6 +89,7 @@ class Recording {
   // out where they have no step.
   std::vector<Activity> activity(TimeSpan span = {}, int bin_s = 1) const;
   std::vector<TrackSpan> track_spans(TimeSpan span = {}) const;
+  // Damage that has been met comes first, as an alert with the id 0.
   std::vector<AlertSpan> alerts(TimeSpan span = {}) const;
   std::vector<Gap> gaps(TimeSpan span = {}) const;
   std::vector<Bookmark> bookmarks() const;
@@ -92,13 +103,29 @@ class Recording {
 
   // For the rest of core/recording.
   Database& database() const { return *database_; }
+  // False where `read` met damage, which is noted as in that part.
+  bool salvage(const char* part, const std::function<void()>& read) const;
 
  private:
+  void note_damage(const char* part) const;
+  // Nothing where it is missing or damaged.
+  std::optional<std::string> fact(std::string_view key) const;
+  Revision first_revision() const;
+  void add_corrections(std::vector<AlertSpan>& alerts) const;
+  // The last step at or before a time, and the first at or after it.
+  std::int64_t step_below(double time_s) const;
+  std::int64_t step_above(double time_s) const { return -step_below(-time_s); }
+  // The first at or beyond a number; `way` is 1 or -1. The first of these throws where it meets damage.
+  std::optional<StepRecord> listed_step(std::int64_t from, int way) const;
+  std::optional<StepRecord> nearest_step(std::int64_t from, int way) const;
+  std::optional<std::int64_t> salvaged_number(std::int64_t from, int way) const;
+
   std::filesystem::path folder_;
   std::unique_ptr<Database> database_;
   RecordingFacts facts_;
   Revision opening_;
   mutable Revision last_asked_;
+  mutable std::vector<std::string> damage_;
 };
 
 }  // namespace voxwatch

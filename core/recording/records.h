@@ -66,8 +66,8 @@ inline double seeing_s(const StepRecord& before, const StepRecord& step, const S
 
 struct Extent {
   StepRecord first, last;
-  // It holds every step since the run's first. Only then must tracking it again give the stored tracks: the
-  // tracker learns as it goes, and what it had learnt before is not stored.
+  // It holds every step since the run's first. Otherwise tracking it again starts from a checkpoint, and the
+  // run's earlier tracks, or those in a gap, are not in it.
   bool whole = false;
 
   TimeSpan span() const { return {first.time_s, last.time_s}; }

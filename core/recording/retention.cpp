@@ -1,13 +1,30 @@
 #include "core/recording/retention.h"
 
+#include <algorithm>
 #include <cmath>
+#include <format>
 #include <utility>
+
+#include "core/recording/checkpoints.h"
 
 namespace voxwatch {
 
 Retention::Retention(std::filesystem::path folder, Database& database, const RecordingSettings& settings,
                      double steps_per_s)
-    : folder_(std::move(folder)), database_(database), settings_(settings), steps_per_s_(steps_per_s) {}
+    : folder_(std::move(folder)),
+      database_(database),
+      settings_(settings),
+      steps_per_s_(steps_per_s),
+      interval_s_(checkpoint_interval_s(settings)),
+      most_bytes_(settings.max_size_gb * 1e9) {
+  if (settings.max_size_gb <= 0) return;
+  // The log gets a fixed share: a reader can make it grow for a while, and that must not cost any step.
+  constexpr double kMostLogBytes = 64 << 20;
+  const auto log_bytes = static_cast<std::int64_t>(std::min(most_bytes_ / 8, kMostLogBytes));
+  most_bytes_ -= static_cast<double>(log_bytes);
+  database.script(std::format("PRAGMA journal_size_limit={}; PRAGMA wal_autocheckpoint={}", log_bytes,
+                              log_bytes / 4 / database.number("PRAGMA page_size") + 1));
+}
 
 void Retention::note(const Segment& segment) {
   media_bytes_ += segment.bytes - std::exchange(open_bytes_[segment.id], segment.bytes);
@@ -21,13 +38,13 @@ void Retention::trim(std::optional<double> now_s, bool at_end) {
   if (!now_s) return;
   keep_only_clips(*now_s, at_end);
   if (settings_.max_age_days > 0) {
-    const double second = std::floor(*now_s - settings_.max_age_days * kDayS);
+    const double second = interval_s_ * std::floor((*now_s - settings_.max_age_days * kDayS) / interval_s_);
     if (std::exchange(aged_before_s_, second) != second || at_end) {
       drop_segments_before(second);
       drop_steps_before(second);
     }
   }
-  while (settings_.max_size_gb > 0 && static_cast<double>(bytes()) > settings_.max_size_gb * 1e9) {
+  while (settings_.max_size_gb > 0 && static_cast<double>(bytes()) > most_bytes_) {
     if (!drop_oldest(*now_s)) break;
   }
 }
@@ -58,9 +75,10 @@ bool Retention::drop_oldest(double now_s) {
   }
   database_.run("DELETE FROM previews WHERE step=(SELECT min(step) FROM previews)");
   if (database_.number("SELECT changes()") > 0) return true;
-  const auto next_second = static_cast<double>(database_.number("SELECT min(second) FROM seconds") + 1);
-  if (next_second > now_s) return false;
-  drop_steps_before(next_second);
+  const auto first_second = static_cast<double>(database_.number("SELECT min(second) FROM seconds"));
+  if (first_second + 1 > now_s) return false;
+  const double next_checkpoint_s = interval_s_ * (std::floor(first_second / interval_s_) + 1);
+  drop_steps_before(next_checkpoint_s <= now_s ? next_checkpoint_s : first_second + 1);
   return true;
 }
 
@@ -82,13 +100,15 @@ void Retention::drop_segments_before(double time_s) {
 void Retention::drop_steps_before(double second) {
   const auto step = static_cast<std::int64_t>(std::ceil(second * steps_per_s_ - 1e-4));
   for (const char* sql : {"DELETE FROM steps WHERE step<?", "DELETE FROM points WHERE step<?",
-                          "DELETE FROM motion WHERE step<?", "DELETE FROM previews WHERE step<?"}) {
+                          "DELETE FROM motion WHERE step<?", "DELETE FROM previews WHERE step<?",
+                          "DELETE FROM checkpoints WHERE step<?"}) {
     database_.run(sql, step);
   }
   for (const char* sql : {"DELETE FROM seconds WHERE second<?", "DELETE FROM tracks WHERE last_time<?",
                           "DELETE FROM alerts WHERE closed_time<?", "DELETE FROM gaps WHERE last_time<?"}) {
     database_.run(sql, second);
   }
+  database_.run("DELETE FROM corrections WHERE alert NOT IN (SELECT id FROM alerts)");
   database_.run("DELETE FROM revisions WHERE id>1 AND id<(SELECT revision FROM steps ORDER BY step LIMIT 1)");
 }
 

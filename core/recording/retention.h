@@ -40,6 +40,8 @@ class Retention {
   Database& database_;
   RecordingSettings settings_;
   double steps_per_s_;
+  double interval_s_;                                 // steps are cut where a checkpoint stands
+  double most_bytes_;                                 // less the room for the database's log
   std::map<std::int64_t, std::uint64_t> open_bytes_;  // by segment
   std::map<std::int64_t, TimeSpan> undecided_;        // closed, and perhaps part of a clip
   std::uint64_t media_bytes_ = 0;

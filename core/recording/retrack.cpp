@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <format>
+#include <tuple>
 
 #include "core/engine/local_engine.h"
 #include "core/files/words.h"
+#include "core/recording/checkpoints.h"
 #include "core/recording/schema.h"
+#include "core/recording/shortfall.h"
 #include "core/recording/step_codec.h"
 #include "core/recording/step_sorter.h"
 #include "core/recording/stored_source.h"
@@ -54,6 +57,30 @@ std::shared_ptr<const Site> matched_site(const Site& wanted, const Site& recorde
   return site;
 }
 
+bool same_calibration(const Site& one, const Site& other) {
+  const auto same = [](const SiteCamera& a, const SiteCamera& b) {
+    const auto parts = [](const SiteCamera& c) {
+      return std::tie(c.focal_px, c.centre_px, c.distortion, c.lens_extras, c.position, c.camera_from_world,
+                      c.clock);
+    };
+    const auto pose_parts = [](const TimedPose& p) {
+      return std::tie(p.source_time_s, p.pose.position, p.pose.camera_from_world, p.focal_px);
+    };
+    return parts(a) == parts(b) && std::ranges::equal(a.poses, b.poses, {}, pose_parts, pose_parts);
+  };
+  return std::ranges::equal(one.cameras, other.cameras, same) && watched_volume(one) == watched_volume(other);
+}
+
+// The first that differs, of the knobs whose keys begin with one of these.
+std::string differing_knob(const Settings& one, const Settings& other,
+                           std::initializer_list<std::string_view> beginnings) {
+  for (const Knob& knob : knobs()) {
+    const auto begins = [&](std::string_view beginning) { return knob.key.starts_with(beginning); };
+    if (std::ranges::any_of(beginnings, begins) && knob.differs(one, other)) return std::string(knob.key);
+  }
+  return "";
+}
+
 class Retracker {
  public:
   Retracker(const std::filesystem::path& folder, const Retracking& request, const StepSink& on_step,
@@ -68,7 +95,8 @@ class Retracker {
         // step.
         opening_(recording_.revision(first_ && first_->serial > 0 ? first_->revision : 1)),
         site_(request.site ? matched_site(*request.site, *opening_.site) : opening_.site),
-        settings_(tuned(opening_)) {
+        settings_(tuned(opening_)),
+        shortfall_(recording_, request.span) {
     if (settings_.carving.min_cameras > std::ssize(site_->cameras)) {
       throw InputError(std::format("carving.min_cameras is {}, but the recording has only {} cameras",
                                    settings_.carving.min_cameras, site_->cameras.size()));
@@ -76,13 +104,17 @@ class Retracker {
   }
 
   RetrackReport run() {
-    if (!first_) return report_;
-    if (const std::string key = changed_motion_knob(); !key.empty()) {
+    if (!first_) {
+      if (!recording_.damage().empty()) recording_.stored_part_of(request_.span);  // which throws
+    } else if (const std::string key = changed_motion_knob(); !key.empty()) {
       from_pictures(key);
     } else {
       from_motion();
     }
     report_.cancelled = stop_.stop_requested();
+    report_.damaged_steps = shortfall_.damaged_steps();
+    const std::vector<std::string> losses = shortfall_.sentences();
+    report_.notices.insert(report_.notices.begin(), losses.begin(), losses.end());
     return report_;
   }
 
@@ -101,13 +133,8 @@ class Retracker {
     steps.push_back(*first_);
     for (const StepRecord& step : steps) {
       const Revision revision = recording_.revision(step.revision);
-      const Settings wanted = tuned(revision);
-      for (const Knob& knob : knobs()) {
-        if ((knob.key.starts_with("motion.") || knob.key == "faint.enabled") &&
-            knob.differs(wanted, revision.settings)) {
-          return std::string(knob.key);
-        }
-      }
+      std::string key = differing_knob(tuned(revision), revision.settings, {"motion.", "faint.enabled"});
+      if (!key.empty()) return key;
     }
     return "";
   }
@@ -118,6 +145,62 @@ class Retracker {
     on_step_(result);
   }
 
+  void tell_of_fresh_start(const StepRecord& step, const std::string& cause) {
+    report_.afresh = true;
+    report_.notices.push_back(std::format(
+        "at {:.2f} s tracking goes on without what it had learnt, as {}; so its tracks take a moment "
+        "to appear, and have other ids",
+        step.time_s, cause));
+  }
+
+  // Why what was learnt by that step does not hold for this replay; empty where it does.
+  std::string misfit_at(const StepRecord& step) const {
+    const Revision then = recording_.revision(step.revision);
+    if (request_.site && !(same_calibration(*site_, *then.site) && same_calibration(*site_, *opening_.site)))
+      return "the calibration or the volume is another";
+    const std::string key =
+        differing_knob(settings_, then.settings,
+                       {"system.target_fps", "objects.model", "faint.enabled", "tracking.refine_aim"});
+    return key.empty() ? "" : key + " is another";
+  }
+
+  // Fusion must have that step's site and settings.
+  bool resume(Fusion& fusion, const StepRecord& step) {
+    LoadedCheckpoint loaded{.lack = misfit_at(step)};
+    if (loaded.lack.empty()) loaded = load_checkpoint(recording_, step.number);
+    try {
+      if (loaded.checkpoint) fusion.restore(*loaded.checkpoint);
+    } catch (const UnfitCheckpoint&) {
+      loaded.lack = "its checkpoint is of another build";
+    }
+    if (!loaded.lack.empty()) tell_of_fresh_start(step, loaded.lack);
+    return loaded.lack.empty();
+  }
+
+  // The last step, up to the first that is wanted, from which the recorded tracks would follow.
+  StepRecord starting_step() const {
+    if (first_->serial == 0) return *first_;
+    const std::optional<std::int64_t> number = checkpoint_until(recording_, first_->number);
+    const StepRecord step =
+        (number ? recording_.step_after(*number - 1) : recording_.first_step_in({})).value_or(*first_);
+    const bool near = first_->time_s - step.time_s <= kLongestCheckpointIntervalS;
+    return near && (step.serial == 0 || (step.number == number && misfit_at(step).empty())) ? step : *first_;
+  }
+
+  // Whether fusion would have left out the same steps.
+  bool runs_as_recorded(const Revision& revision) const {
+    return !request_.site &&
+           differing_knob(tuned(revision), revision.settings,
+                          {"system.target_fps", "faint.", "carving.", "objects.", "tracking."})
+               .empty();
+  }
+
+  // The run's first step has no checkpoint. Where its row is damaged, that is all that marks it.
+  bool begins_run(const StepRecord& step) const {
+    return step.serial == 0 || (is_salvaged(step) && !checkpoint_until(recording_, step.number) &&
+                                !recording_.step_before(step.number));
+  }
+
   void from_motion() {
     const std::unique_ptr<Backend> backend = open_backend(settings_);
     report_.backend = backend->name();
@@ -126,22 +209,36 @@ class Retracker {
     StepSorter sorter(*opening_.site, opening_.settings.system.target_fps, *site_,
                       settings_.system.target_fps);
     std::int64_t revision = opening_.id;
-    std::int64_t damaged = 0;
-    for (auto step = first_; step && step->time_s <= read_.until_s && !stop_.stop_requested();
-         step = recording_.step_after(step->number)) {
+    bool as_recorded = runs_as_recorded(opening_);
+    std::optional<StepRecord> before;
+    for (std::optional step = starting_step();
+         step && step->time_s <= read_.until_s && !stop_.stop_requested();
+         before = std::exchange(step, recording_.step_after(step->number))) {
       if (std::exchange(revision, step->revision) != step->revision) {
         const Revision now = recording_.revision(revision);
         fusion.retune(request_.site ? *site_ : *now.site, with_live_knobs(settings_, tuned(now)));
+        as_recorded = as_recorded && runs_as_recorded(now);
       }
-      if (auto motion = recording_.motion_at(step->number)) {
-        for (const Step& sorted : sorter.take(std::move(motion->step))) advance(fusion, sorted);
-      } else if (damaged++ == 0) {
-        report_.notices.push_back(
-            std::format("the motion at {:.2f} s is damaged, and left out", step->time_s));
+      const bool listed_both = before && !is_salvaged(*before) && !is_salvaged(*step);
+      if (!before) {
+        if (!begins_run(*step)) resume(fusion, *step);
+      } else if (listed_both && before->serial + 1 != step->serial) {
+        // Other tracks than the recorded ones would clash with the checkpoint's ids.
+        if (!report_.differs_from_s && misfit_at(*step).empty() && resume(fusion, *step)) last_step_.reset();
+      } else if (listed_both && as_recorded && last_step_ == before->number) {
+        last_step_.reset();  // the run left out any steps between, and so must this
       }
+      std::optional<StepMotion> motion = recording_.motion_at(step->number);
+      shortfall_.pass(*step, motion.has_value());
+      if (!motion) continue;
+      for (const Step& sorted : sorter.take(std::move(motion->step))) advance(fusion, sorted);
     }
     for (const Step& sorted : sorter.rest()) advance(fusion, sorted);
-    if (damaged > 1) report_.notices.push_back(std::format("{} steps were damaged", damaged));
+    if (shortfall_.lost_all() && !stop_.stop_requested()) {
+      throw InputError(
+          Place{recording_.folder()},
+          "is damaged: none of the motion can be read. 'voxwatch export' may still give its tracks");
+    }
   }
 
   // Tracks coast through steps that are not stored, as they would through steps with no frame.
@@ -154,12 +251,18 @@ class Retracker {
 
   void run_step(Fusion& fusion, const Step& step) {
     const FusionResult result = fusion.advance(step);
-    if (!report_.differs_from_s) {
-      const FusionResult stored = recording_.tracks_at(step.number).value_or(FusionResult{});
-      if (encode_points(stored.tracks) != encode_points(result.tracks))
-        report_.differs_from_s = result.time_s;
-    }
+    if (!report_.differs_from_s) compare(step.number, result);
     give(result);
+  }
+
+  void compare(std::int64_t number, const FusionResult& result) {
+    const std::optional<FusionResult> stored = recording_.tracks_at(number);
+    if (!stored && recording_.step_after(number - 1).value_or(StepRecord{number + 1}).number == number) {
+      ++report_.uncompared_steps;
+    } else if (stored ? encode_points(stored->tracks) != encode_points(result.tracks)
+                      : !result.tracks.empty()) {
+      report_.differs_from_s = result.time_s;
+    }
   }
 
   std::unique_ptr<FrameSource> source_of(int camera, const std::string& key) const {
@@ -180,6 +283,7 @@ class Retracker {
 
   void from_pictures(const std::string& key) {
     report_.from_pictures = true;
+    if (first_->serial > 0) tell_of_fresh_start(*first_, "the cameras' backgrounds are not stored");
     EngineOptions options{.evidence = request_.evidence};
     options.on_step = [&](const Snapshot& snapshot) { give(snapshot.fusion); };
     for (int camera = 0; camera < std::ssize(site_->cameras); ++camera)
@@ -216,6 +320,7 @@ class Retracker {
   Revision opening_;
   std::shared_ptr<const Site> site_;
   Settings settings_;
+  Shortfall shortfall_;
   std::optional<std::int64_t> last_step_;
   RetrackReport report_;
 };

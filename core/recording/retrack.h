@@ -23,7 +23,7 @@ using Tuning = std::function<Settings(const Settings& recorded)>;
 Tuning tuning_between(const Settings& shown, const Settings& wanted);
 
 struct Retracking {
-  // Tracking starts a few seconds earlier, so that tracks stand at its beginning. Ids count from 1 again.
+  // Tracking starts a few seconds earlier: from a checkpoint, which keeps the ids, or else afresh.
   TimeSpan span;
   Tuning tune;  // empty for the recorded settings
   // Another calibration, clocks, volume or masks for the same cameras; null for the recorded site.
@@ -38,11 +38,14 @@ struct RetrackReport {
   std::int64_t steps = 0;
   // From the motion: the time of the first step whose tracks are not the stored ones, bit for bit.
   std::optional<double> differs_from_s;
-  std::vector<std::string> notices;  // for the user: damage, and what could not be done as it was asked
+  std::int64_t uncompared_steps = 0;  // whose stored tracks are damaged
+  std::int64_t damaged_steps = 0;     // whose motion is
+  bool afresh = false;                // somewhere in mid-run it had to do without a checkpoint
+  std::vector<std::string> notices;   // for the user: losses, and what could not be done as it was asked
 };
 
 // `on_step` gets each step of the span in order, on this or another thread. Throws InputError where the site
-// has other cameras, or a motion setting needs pictures that the recording lacks.
+// has other cameras, a motion setting needs pictures that the recording lacks, or all is damaged.
 RetrackReport track_again(const std::filesystem::path& recording, const Retracking& request,
                           const std::function<void(const FusionResult&)>& on_step,
                           const std::stop_token& stop = {});

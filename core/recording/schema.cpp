@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "core/recording/checked_file.h"
+#include "core/recording/privacy.h"
 #include "core/settings/knobs.h"
 
 namespace voxwatch {
@@ -38,6 +39,8 @@ CREATE TABLE segments(id INTEGER PRIMARY KEY, camera INTEGER, follows INTEGER, f
   width INTEGER, height INTEGER, bits INTEGER, source_time REAL, first_time REAL, last_time REAL,
   bytes INTEGER, crc INTEGER, frames BLOB);
 CREATE INDEX segments_by_time ON segments(camera, source_time, first_time, last_time);
+CREATE TABLE checkpoints(step INTEGER PRIMARY KEY, release TEXT, data BLOB);
+CREATE TABLE corrections(alert INTEGER PRIMARY KEY, rotation BLOB, clock_offset REAL);
 CREATE TABLE bookmarks(id INTEGER PRIMARY KEY, time REAL, text TEXT);
 CREATE TABLE acknowledgements(alert INTEGER PRIMARY KEY, unix_time REAL);
 CREATE TABLE edits(id INTEGER PRIMARY KEY, kind TEXT, track INTEGER, other INTEGER, time REAL, label TEXT,
@@ -105,19 +108,20 @@ std::unique_ptr<Database> open_database(const fs::path& folder) {
   const std::string header = Database(folder / kDatabaseName, "mode=ro").header();
   require_known(folder, big_endian_at(header, 68), big_endian_at(header, 60));
   try {
-    return connect(folder, "mode=rw", "PRAGMA synchronous=FULL");
-  } catch (const DatabaseError& failure) {
-    if (failure.damage()) throw;
+    return connect(folder, "mode=rw", "PRAGMA cell_size_check=ON; PRAGMA synchronous=FULL");
+  } catch (const DatabaseError&) {
+    // Either it is damaged, or there is no room or no leave for the log's shared index; so nobody can be
+    // writing. With writable_schema, SQLite reads a file that is shorter than its header says.
+    const bool has_log = fs::file_size(folder / std::format("{}-wal", kDatabaseName), error) > 0 && !error;
+    return connect(folder, has_log ? "mode=ro&vfs=unix-none" : "mode=ro&immutable=1",
+                   "PRAGMA writable_schema=ON; PRAGMA cell_size_check=ON; PRAGMA locking_mode=EXCLUSIVE");
   }
-  // There is no room, or no leave, for the log's shared index; so nobody can be writing either.
-  const bool has_log = fs::file_size(folder / std::format("{}-wal", kDatabaseName), error) > 0 && !error;
-  return connect(folder, has_log ? "mode=ro&vfs=unix-none" : "mode=ro&immutable=1",
-                 "PRAGMA locking_mode=EXCLUSIVE");
 }
 
 std::string settings_lines(const Settings& settings) {
+  const Settings stored = without_secrets(settings);
   std::string lines;
-  for (const Knob& knob : knobs()) lines += std::format("{}={}\n", knob.key, knob.get(settings));
+  for (const Knob& knob : knobs()) lines += std::format("{}={}\n", knob.key, knob.get(stored));
   return lines;
 }
 
@@ -129,7 +133,7 @@ Settings settings_from_lines(std::string_view lines, const Place& place) {
     const auto knob = std::ranges::find(knobs(), line.substr(0, sign), &Knob::key);
     if (knob != knobs().end()) knob->set(settings, line.substr(sign + 1), place);
   }
-  return settings;
+  return without_secrets(settings);
 }
 
 double unix_time_s(std::chrono::system_clock::time_point time) {

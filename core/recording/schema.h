@@ -16,6 +16,9 @@ inline constexpr int kRecordingVersion = 1;
 inline constexpr std::string_view kDatabaseName = "recording.sqlite";
 inline constexpr std::string_view kMediaFolderName = "media";
 
+// For Recording::salvage.
+inline constexpr const char* kRevisionsPart = "the changes of site and settings";
+
 // Each in its enum's order.
 inline constexpr std::array<std::string_view, 4> kPictureLevelWords{"none", "previews", "clips",
                                                                     "everything"};
@@ -46,10 +49,12 @@ Enum value_in(const std::array<std::string_view, kCount>& words, std::string_vie
 std::unique_ptr<Database> create_database(const std::filesystem::path& folder,
                                           const std::function<void(Database&)>& fill);
 
-// Also on a disk that is full or read-only. Throws InputError for what is no recording of this version.
+// Also on a disk that is full or read-only, and where the file is cut short. Throws InputError for what is no
+// recording of this version.
 std::unique_ptr<Database> open_database(const std::filesystem::path& folder);
 
-// A line "key=value" for each knob. Reading passes over keys that this release does not know.
+// A line "key=value" for each knob, with no secrets. Reading passes over keys that this release does not
+// know.
 std::string settings_lines(const Settings& settings);
 Settings settings_from_lines(std::string_view lines, const Place& place);
 

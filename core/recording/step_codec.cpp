@@ -7,12 +7,13 @@
 
 #include "core/recording/bytes.h"
 #include "core/recording/lz4_frame.h"
+#include "core/tracking/checkpoint.h"
 
 namespace voxwatch {
 namespace {
 
 constexpr std::size_t kPointBytes = 128;
-constexpr std::uint32_t kMotionVersion = 1;
+constexpr std::uint32_t kPlainMotion = 1, kMotionWithDrops = 2;
 constexpr std::int64_t kNoStep = std::numeric_limits<std::int64_t>::min();
 
 // Each list below is the order on the disk, for writing and for reading.
@@ -43,6 +44,12 @@ static_assert(sizeof(Blob) == 9 * sizeof(float), "a new member of Blob needs a n
 template <class Status>
 auto counts_of(Status& status) {
   return std::array{&status.frames, &status.dropped, &status.overflows, &status.shaken, &status.frozen};
+}
+
+template <class Status>
+auto drops_of(Status& status) {
+  auto& [source, queue, late, shed] = status.drops;
+  return std::array{&source, &queue, &late, &shed};
 }
 
 // Runs are stored as differences, which are small and repeat. They wrap round, so any run comes back.
@@ -149,7 +156,9 @@ std::vector<TrackPoint> decode_points(std::string_view bytes) {
 
 std::string encode_motion(const StepMotion& motion) {
   ByteWriter out;
-  out.put<std::uint32_t>(kMotionVersion);
+  const bool has_drops =
+      std::ranges::any_of(motion.cameras, [](const CameraStatus& one) { return one.drops.total() != 0; });
+  out.put<std::uint32_t>(has_drops ? kMotionWithDrops : kPlainMotion);
   out.put<std::int64_t>(motion.step.number);
   out.put<std::uint32_t>(motion.cameras.size());
   for (std::size_t i = 0; i < motion.cameras.size(); ++i) {
@@ -158,6 +167,8 @@ std::string encode_motion(const StepMotion& motion) {
     for (const std::int64_t* count : counts_of(status)) out.put<std::int64_t>(*count);
     out.put<double>(status.last_frame_time_s);
     out.put<std::int64_t>(motion.newest_in[i].value_or(kNoStep));
+    if (!has_drops) continue;
+    for (const std::int64_t* count : drops_of(status)) out.put<std::int64_t>(*count);
   }
   out.put<std::uint32_t>(motion.step.packets.size());
   for (const auto& packet : motion.step.packets) put_packet(*packet, out);
@@ -168,7 +179,8 @@ StepMotion decode_motion(std::string_view bytes, const Site& site) {
   const std::string content = expand_frame(bytes);
   ByteReader in(content);
   StepMotion motion;
-  if (in.get<std::uint32_t>() != kMotionVersion) throw DamagedData();
+  const auto layout = in.get<std::uint32_t>();
+  if (layout != kPlainMotion && layout != kMotionWithDrops) throw DamagedData();
   motion.step.number = in.get<std::int64_t>();
   if (in.get<std::uint32_t>() != site.cameras.size()) throw DamagedData();
   motion.cameras.resize(site.cameras.size());
@@ -179,11 +191,33 @@ StepMotion decode_motion(std::string_view bytes, const Site& site) {
     status.last_frame_time_s = in.get<double>();
     const auto newest_in = in.get<std::int64_t>();
     motion.newest_in.push_back(newest_in != kNoStep ? std::optional(newest_in) : std::nullopt);
+    if (layout != kMotionWithDrops) continue;
+    for (std::int64_t* count : drops_of(status)) *count = in.get<std::int64_t>();
   }
   for (std::size_t left = in.get_count(1); left > 0; --left)
     motion.step.packets.push_back(get_packet(in, site));
   if (!in.at_end()) throw DamagedData();
   return motion;
+}
+
+std::string encode_checkpoint(const Checkpoint& checkpoint, std::int64_t step) {
+  ByteWriter out;
+  out.put<std::int64_t>(step);
+  out.put<std::uint32_t>(checkpoint.frames.size());
+  for (const auto& packet : checkpoint.frames) put_packet(*packet, out);
+  out.bytes() += checkpoint.state;
+  return compress_frame(out.bytes());
+}
+
+Checkpoint decode_checkpoint(std::string_view bytes, std::int64_t step, const Site& site) {
+  const std::string content = expand_frame(bytes);
+  ByteReader in(content);
+  if (in.get<std::int64_t>() != step) throw DamagedData();
+  Checkpoint checkpoint;
+  for (std::size_t left = in.get_count(1); left > 0; --left)
+    checkpoint.frames.push_back(get_packet(in, site));
+  checkpoint.state = in.rest();
+  return checkpoint;
 }
 
 }  // namespace voxwatch

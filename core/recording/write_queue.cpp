@@ -5,6 +5,7 @@
 
 #include "core/capture/ffmpeg_handles.h"
 #include "core/capture/frame_source.h"
+#include "core/recording/checkpoints.h"
 #include "core/recording/matroska_muxer.h"
 #include "core/recording/step_codec.h"
 
@@ -46,7 +47,10 @@ QueuedStep queued_form(const TappedStep& step) {
                     .faint = result.faint,
                     .settings = step.settings,
                     .site = step.site,
-                    .load = step.load};
+                    .load = step.load,
+                    // Before a run's first step nothing has been learnt.
+                    .checkpoint = step.snapshot.step > 0 ? step.checkpoint : nullptr,
+                    .smoothed = result.evidence != nullptr};
   queued.points = encode_points(result.tracks);
   queued.ids.reserve(result.tracks.size());
   for (const TrackPoint& track : result.tracks) queued.ids.push_back(track.id);
@@ -62,9 +66,13 @@ QueuedStep queued_form(const TappedStep& step) {
 
 std::size_t bytes_of(const QueuedStep& step) {
   std::size_t bytes = sizeof step + step.points.size() + step.motion.cameras.size() * sizeof(CameraStatus);
-  for (const auto& packet : step.motion.step.packets)
+  const auto add = [&](const auto& packet) {
     bytes += sizeof *packet + packet->blobs.capacity() * sizeof(Blob) + packet->runs.capacity() * sizeof(Run);
-  return bytes;
+  };
+  std::ranges::for_each(step.motion.step.packets, add);
+  if (!step.checkpoint) return bytes;
+  std::ranges::for_each(step.checkpoint->frames, add);
+  return bytes + step.checkpoint->state.size();
 }
 
 std::string pixels_of(PictureView view) {
@@ -80,12 +88,13 @@ bool WriteQueue::Loss::is_recent() const {
   return last && Clock::now() - *last < kTroubleHold;
 }
 
-WriteQueue::WriteQueue(const Site& site, const RecordingSettings& settings)
+WriteQueue::WriteQueue(const EngineDescription& run, const RecordingSettings& settings)
     : level_(settings.pictures),
       capacity_bytes_(static_cast<std::size_t>(settings.queue_mb) << 20),
-      newest_in_(site.cameras.size()),
-      previewed_in_(site.cameras.size()) {
-  for (const SiteCamera& camera : site.cameras) lanes_.push_back({camera.clock});
+      steps_in_interval_(run.settings.system.target_fps * checkpoint_interval_s(settings)),
+      newest_in_(run.site->cameras.size()),
+      previewed_in_(run.site->cameras.size()) {
+  for (const SiteCamera& camera : run.site->cameras) lanes_.push_back({camera.clock});
 }
 
 void WriteQueue::begin(bool live) {
@@ -178,6 +187,18 @@ void WriteQueue::push(QueuedPicture picture) {
   for_pictures_.notify_one();
 }
 
+// It rounds as retention does.
+std::int64_t WriteQueue::interval_of(std::int64_t step) const {
+  return static_cast<std::int64_t>(std::floor((static_cast<double>(step) + 1e-4) / steps_in_interval_));
+}
+
+bool WriteQueue::wants_checkpoint(std::int64_t step) {
+  if (!lost_last_step_ && interval_of(step) == checkpointed_in_) return false;
+  const std::scoped_lock lock(mutex_);
+  awaiting_room_ = lost_last_step_ && bytes_ > capacity_bytes_ / 4 * 3;
+  return ending_ == Ending::kGrowing && !awaiting_room_;
+}
+
 void WriteQueue::take_step(const TappedStep& step) {
   if (status().ending != Ending::kGrowing) return;
   for (const auto& packet : step.input.packets) newest_in_[packet->camera] = step.input.number;
@@ -189,10 +210,11 @@ void WriteQueue::take_step(const TappedStep& step) {
     const std::size_t full_bytes = std::min(kFullBatchBytes, capacity_bytes_ / 4);
     if (!live_) room_.wait(lock, [&] { return ending_ != Ending::kGrowing || batch_.bytes < full_bytes; });
     if (ending_ != Ending::kGrowing) return;
-    const bool lost = live_ && bytes_ > 0 && bytes_ + bytes > capacity_bytes_;
+    const bool lost = awaiting_room_ || (live_ && bytes_ > 0 && bytes_ + bytes > capacity_bytes_);
     if (lost) note_loss(GapKind::kSteps, queued.record.time_s, lost_last_step_);
     lost_last_step_ = lost;
     if (lost) return;
+    if (step.checkpoint) checkpointed_in_ = interval_of(step.input.number);
     bytes_ += bytes;
     batch_.bytes += bytes;
     batch_.steps.push_back(std::move(queued));

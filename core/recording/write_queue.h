@@ -29,6 +29,8 @@ struct QueuedStep {
   std::shared_ptr<const Settings> settings;
   std::shared_ptr<const Site> site;
   SystemLoad load;
+  std::shared_ptr<const Checkpoint> checkpoint;
+  bool smoothed = false;  // whether the run feeds a smoother
 };
 
 struct QueuedPicture {
@@ -64,10 +66,11 @@ struct LedgerBatch {
 
 class WriteQueue final : public RunTap {
  public:
-  WriteQueue(const Site& site, const RecordingSettings& settings);
+  WriteQueue(const EngineDescription& run, const RecordingSettings& settings);
 
   void begin(bool live) override;
   void take_frame(int camera, const Frame& frame) override;
+  bool wants_checkpoint(std::int64_t step) override;
   void take_step(const TappedStep& step) override;
   void take_alert(const Alert& alert) override;
   std::optional<TapTrouble> trouble() const override;
@@ -112,6 +115,7 @@ class WriteQueue final : public RunTap {
     bool is_recent() const;
   };
 
+  std::int64_t interval_of(std::int64_t step) const;
   void take_packets(int camera, const Frame& frame);
   void take_previews(const TappedStep& step);
   bool reserve_for_picture(std::size_t bytes, double time_s);
@@ -120,11 +124,14 @@ class WriteQueue final : public RunTap {
 
   PictureLevel level_;
   std::size_t capacity_bytes_;
+  double steps_in_interval_;  // between checkpoints
   std::vector<Lane> lanes_;
-  // These three belong to the fusion thread.
+  // These five belong to the fusion thread.
   std::vector<std::optional<std::int64_t>> newest_in_;
   std::vector<std::optional<std::int64_t>> previewed_in_;  // in which tenth of a second
   bool lost_last_step_ = false;
+  bool awaiting_room_ = false;                   // a gap goes on until there is room for a checkpoint
+  std::optional<std::int64_t> checkpointed_in_;  // in which interval
 
   mutable std::mutex mutex_;
   std::condition_variable room_, for_ledger_, for_pictures_;

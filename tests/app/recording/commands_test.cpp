@@ -65,6 +65,17 @@ TEST_F(Commands, ReplayAndExportGiveTheTableThatTrackWrote) {
   EXPECT_EQ(rows_of(run({"replay", folder_, "--from", "1", "--until", "1.1"})).size(), 4 * 3);
 }
 
+TEST_F(Commands, ARunThatSmoothedIsReplayedAndExportedSmoothed) {
+  const std::string table = record(scenario_, {"--smooth"});
+  EXPECT_TRUE(run({"replay", folder_}) == table);
+  EXPECT_TRUE(mentions(outcome_.err, {"are smoothed, as that run's table was"}));
+  EXPECT_TRUE(plain_rows(run({"export", folder_, "--smooth"})) == plain_rows(table));
+  const std::string plain = run({"replay", folder_, "--no-smooth"});
+  EXPECT_TRUE(mentions(outcome_.err, {"was smoothed, and this one is not"}));
+  EXPECT_TRUE(plain != table && plain_rows(run({"export", folder_})) == plain_rows(plain));
+  EXPECT_TRUE(mentions(outcome_.err, {"--smooth"}));
+}
+
 TEST_F(Commands, WrongUseIsNamedAndChangesNothing) {
   const std::string table = record(scenario_);
   for (const auto& [arguments, words] : std::map<std::vector<std::string>, std::string>{

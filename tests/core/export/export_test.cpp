@@ -8,6 +8,7 @@
 #include "core/engine/run_tap.h"
 #include "core/export/quoting.h"
 #include "core/export/when_and_where.h"
+#include "core/recording/database.h"
 #include "core/recording/notes.h"
 #include "core/recording/recorder.h"
 #include "core/simulation/simulation.h"
@@ -139,6 +140,31 @@ TEST_F(Export, TheReportCountsByHourHeightAndZoneAndSaysWhenItCouldSee) {
                               "<td>2026-05-01T04:59:57.500Z</td>", "<title>Track 2</title>"}));
   for (const char* markup : {"<script", "<b>", "src=", "href="})
     EXPECT_EQ(page.find(markup), std::string::npos) << markup;
+}
+
+TEST_F(Export, TheReportTellsOfDamageGapsAndAnEarlyEnd) {
+  record();
+  EXPECT_EQ(exported(ExportFormat::kReport).find("not complete"), std::string::npos);
+  Database database(request_.recording / "recording.sqlite", "mode=rw");
+  database.script(
+      "UPDATE points SET crc=1 WHERE step BETWEEN 30 AND 32; DELETE FROM steps WHERE step IN (50, 70, 71);"
+      "INSERT INTO gaps VALUES(1, 'steps', 7, 7.1); DELETE FROM facts WHERE key='ending'");
+  EXPECT_TRUE(mentions(
+      exported(ExportFormat::kReport),
+      {"not complete", "4 steps are damaged and left out, from 3.00 to 3.20 s and from 4.90 to 5.10 s",
+       "has a gap", "from 7.00 to 7.10 s", "was cut off, and ends at 10.00 s"}));
+
+  database.script("UPDATE points SET crc=1");
+  request_.out = scratch_ / "empty";
+  EXPECT_TRUE(mentions(refusal_of([&] { export_recording(request_); }), {"none of the tracks", "replay"}));
+  EXPECT_FALSE(exists(request_.out));
+}
+
+TEST_F(Export, SmoothingDoesNotDropEditsUnasked) {
+  record();
+  Notes(request_.recording).remove(2);
+  request_.smooth = true;
+  EXPECT_TRUE(mentions(refusal_of([&] { export_recording(request_); }), {"has edits", "--original"}));
 }
 
 TEST_F(Export, NeverReplacesTheRecordingAndSavesNothingWhenCancelled) {

@@ -225,6 +225,40 @@ TEST_F(Disk, RetentionBySizeTakesTheOldestPicturesBeforeAnyTrack) {
   EXPECT_EQ(Recording(folder_).extent().value_or(Extent{}).first.time_s, 1);  // the last second stays
 }
 
+TEST_F(Disk, RetentionBySizeLeavesRoomForTheLog) {
+  constexpr std::uintmax_t kLimit = 3'000'000;
+  settings_.recording.max_size_gb = kLimit / 1e9;
+  const EngineDescription description = run();
+  const auto settings = std::make_shared<const Settings>(settings_);
+  Recorder recorder(description, folder_, settings_.recording);
+  recorder.tap()->begin(false);
+  Snapshot snapshot;
+  snapshot.fusion.tracks.resize(20);
+  snapshot.cameras.resize(4);
+  for (; snapshot.step < 3000; ++snapshot.step) {
+    snapshot.fusion.time_s = static_cast<double>(snapshot.step) / 30;
+    recorder.tap()->take_step({Step{snapshot.step}, snapshot, settings, description.site});
+  }
+  while (recorder.status().steps < 3000 && !recorder.wait(0.01)) {
+  }
+  EXPECT_LE(recorder.status().bytes, kLimit / 8 * 7);
+  EXPECT_EQ(Recording(folder_).extent().value_or(Extent{}).first.number % 150, 0);  // at a checkpoint
+}
+
+TEST_F(Disk, AnAlertKeepsItsCorrection) {
+  const CameraCorrection correction{{{{{0, 1, 0}, {0, 0, -1}, {-1, 0, 0}}}}, 0.125};
+  {
+    const Recorder recorder(run(), folder_, settings_.recording);
+    recorder.tap()->take_alert(
+        {.id = 1, .rule = AlertRule::kCameraMoved, .camera = 2, .correction = correction});
+    recorder.tap()->take_alert({.id = 2, .rule = AlertRule::kCameraLost, .camera = 2});
+  }
+  const std::vector<AlertSpan> alerts = Recording(folder_).alerts();
+  const CameraCorrection stored = alerts.at(0).alert.correction.value_or(CameraCorrection{});
+  EXPECT_TRUE(stored.camera_from_world == correction.camera_from_world && stored.clock_offset_s == 0.125);
+  EXPECT_FALSE(alerts.at(1).alert.correction);
+}
+
 TEST_F(Disk, DamageToOneStepCostsThatStepAlone) {
   record();
   Database(folder_ / "recording.sqlite", "mode=rw")
@@ -264,6 +298,10 @@ TEST_F(Disk, WhatIsNoRecordingIsRefused) {
 TEST_F(Disk, NothingIsWrittenOverAndNoPasswordIsStored) {
   folder_ = scratch_ / "first";
   site_.cameras[0].source = "rtsp://admin:hunter2@camera.invalid/stream?token=sesame";
+  site_.cameras[1].source = "rtsp://camera.invalid:554/user=admin_password=hunter2_channel=1.sdp";
+  settings_.outlets.mqtt.user = "sesame";
+  settings_.outlets.alerts.actions = "[{webhook: 'https://hooks.invalid/sesame'}]";
+  site_.settings.push_back({"alerts.actions", settings_.outlets.alerts.actions});
   {
     const Recorder recorder(run(), folder_, settings_.recording);
   }

@@ -53,17 +53,6 @@ TEST_F(Replay, GivesTheTracksOfALiveRunThatDroppedFrames) {
   EXPECT_EQ(replayed(), table_);
 }
 
-TEST_F(Replay, OfARecordingBegunInMidRunSaysThatItStartsAfresh) {
-  first_recorded_step_ = 30;
-  record();
-  const Extent extent = Recording(folder_).extent().value_or(Extent{});
-  EXPECT_EQ(extent.first.serial, 30);
-  EXPECT_FALSE(extent.whole);
-  EXPECT_TRUE(table_.ends_with(stored_table()));
-  EXPECT_FALSE(replayed().empty());
-  EXPECT_EQ(report_.differs_from_s, extent.first.time_s);
-}
-
 TEST_F(Replay, SortsEveryFrameOnceIntoTheStepsOfOtherClocksAndRates) {
   Site moved = site_;
   moved.cameras[1].clock.offset_s = 0.25;
@@ -261,6 +250,7 @@ TEST_F(Replay, StoresEveryMemberOfAPacket) {
   StepMotion motion;
   motion.step.number = -7;
   motion.cameras.resize(4);
+  motion.cameras[2].drops = {1, 2, 3, 4};
   motion.newest_in = {-7, std::nullopt, 3, 4};
   for (int sight = 0; sight < 6; ++sight) {
     MotionPacket packet{3, 1.0 / 3, static_cast<Sight>(sight), 2, 6.5F};
@@ -271,6 +261,8 @@ TEST_F(Replay, StoresEveryMemberOfAPacket) {
   const std::string bytes = encode_motion(motion);
   const StepMotion back = decode_motion(bytes, site_);
   EXPECT_EQ(back.newest_in, motion.newest_in);
+  const auto [source, queue, late, shed] = back.cameras[2].drops;
+  EXPECT_EQ((std::array{source, queue, late, shed}), (std::array<std::int64_t, 4>{1, 2, 3, 4}));
   EXPECT_TRUE(std::ranges::equal(back.step.packets, motion.step.packets,
                                  [](const auto& one, const auto& other) { return *one == *other; }));
   for (std::size_t size = 0; size < bytes.size(); ++size)

@@ -1,0 +1,51 @@
+#include "core/recording/privacy.h"
+
+#include <algorithm>
+
+#include "core/settings/knobs.h"
+#include "core/site/source_address.h"
+
+namespace voxwatch {
+namespace {
+
+bool holds_url(std::string_view text) {
+  return text.find("://") != std::string_view::npos;
+}
+
+std::string host_of(const std::string& source) {
+  if (!is_live_source(source) || !holds_url(source)) return source;
+  const std::string shown = shown_source(source);
+  return shown.substr(0, shown.find_first_of("/?#", shown.find("://") + 3));
+}
+
+bool is_secret(const Assignment& assignment) {
+  if (holds_url(assignment.value)) return true;
+  const auto knob = std::ranges::find(knobs(), assignment.key, &Knob::key);
+  if (knob == knobs().end()) return false;
+  Settings settings;
+  try {
+    knob->set(settings, assignment.value, assignment.place);
+  } catch (const InputError&) {
+    return true;  // it was overruled, or the run would not have started
+  }
+  return knob->differs(settings, without_secrets(settings));
+}
+
+}  // namespace
+
+Settings without_secrets(Settings settings) {
+  const Settings defaults;
+  settings.outlets = defaults.outlets;
+  for (const Knob& knob : knobs()) {
+    if (knob.field.read_text != nullptr && holds_url(knob.get(settings))) knob.copy(defaults, settings);
+  }
+  return settings;
+}
+
+Site without_secrets(Site site) {
+  for (SiteCamera& camera : site.cameras) camera.source = host_of(camera.source);
+  std::erase_if(site.settings, is_secret);
+  return site;
+}
+
+}  // namespace voxwatch
