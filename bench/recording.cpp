@@ -125,15 +125,13 @@ SeekTimes seek(benchmark::State& state, Playback& playback, double time_s) {
       state.SkipWithError("a snapshot is empty");
   });
   times.past_s = seconds_of([&] {
-    std::vector<FusionResult> past;
+    std::vector<TimeSpan> slots;
     const std::int64_t now = std::llround(time_s * 10);
     for (std::int64_t slot = now - 600; slot <= now; ++slot) {
-      if (now - slot > 60 && slot % 5 != 0) continue;
       const double slot_s = static_cast<double>(slot) / 10;
-      if (const auto step = recording.first_step_in({slot_s, slot_s + 0.099}))
-        past.push_back(recording.tracks_at(step->number).value_or(FusionResult{}));
+      if (now - slot <= 60 || slot % 5 == 0) slots.push_back({slot_s, slot_s + 0.099});
     }
-    benchmark::DoNotOptimize(past);
+    benchmark::DoNotOptimize(playback.first_tracks_in(slots));
   });
   times.charts_s = seconds_of([&] {
     const TimeSpan minute{time_s - 60, time_s};
@@ -186,6 +184,7 @@ BENCHMARK(recording_seek)
     ->Args({1, 1})
     ->Args({60, 0})
     ->Iterations(kSeeks)
+    ->MeasureProcessCPUTime()
     ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <deque>
+#include <future>
 #include <map>
 
 #include "core/engine/close_up.h"
@@ -50,6 +53,7 @@ struct Playback::Caches {
   std::int64_t scene_revision = 0;
   std::optional<StoredScene> scene;
   std::map<int, PictureCursor> pictures;
+  std::deque<Recording> side_readers;
 };
 
 Playback::Playback(const std::filesystem::path& recording)
@@ -72,6 +76,27 @@ std::shared_ptr<const Snapshot> Playback::snapshot(const StepRecord& step, const
   if (detail.inspection.track || detail.inspection.crop)
     add_close_ups(revision, detail.inspection, *snapshot);
   return snapshot;
+}
+
+std::vector<std::optional<FusionResult>> Playback::first_tracks_in(std::span<const TimeSpan> spans) {
+  // They mostly wait for the disk, so their number does not follow the cores.
+  constexpr std::size_t kMostSideReaders = 5;
+  constexpr std::size_t kSpansForReader = 16;
+  std::vector<std::optional<FusionResult>> found(spans.size());
+  std::atomic<std::size_t> next = 0;
+  const auto read_with = [&](const Recording* recording) {
+    for (std::size_t i = next++; i < spans.size(); i = next++) {
+      if (const auto step = recording->first_step_in(spans[i])) found[i] = recording->tracks_at(step->number);
+    }
+  };
+  std::vector<std::future<void>> sides;
+  for (std::size_t i = 0; i < std::min(spans.size() / kSpansForReader, kMostSideReaders); ++i) {
+    if (i == caches_->side_readers.size()) caches_->side_readers.emplace_back(recording_.folder());
+    sides.push_back(std::async(std::launch::async, read_with, &caches_->side_readers[i]));
+  }
+  read_with(&recording_);
+  for (std::future<void>& side : sides) side.get();
+  return found;
 }
 
 // A slow camera's newest packet lies in an earlier step.

@@ -6,6 +6,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "core/engine/inspection.h"
 #include "core/recording/recording.h"
@@ -32,6 +35,10 @@ class Playback {
   // Of a step that recording() has named. What is damaged is left out: with no motion, the cameras are
   // kWaiting.
   std::shared_ptr<const Snapshot> snapshot(const StepRecord& step, const PlaybackDetail& detail = {});
+
+  // The recorded tracks of each span's first step, for trails and plots. These lie all over the file, so
+  // several are read at once.
+  std::vector<std::optional<FusionResult>> first_tracks_in(std::span<const TimeSpan> spans);
 
  private:
   struct Caches;

@@ -224,9 +224,10 @@ class Retracker {
         if (!begins_run(*step)) resume(fusion, *step);
       } else if (listed_both && before->serial + 1 != step->serial) {
         // Other tracks than the recorded ones would clash with the checkpoint's ids.
-        if (!report_.differs_from_s && misfit_at(*step).empty() && resume(fusion, *step)) last_step_.reset();
+        if (!report_.differs_from_s && misfit_at(*step).empty() && resume(fusion, *step))
+          last_step_ = step->number - 1;
       } else if (listed_both && as_recorded && last_step_ == before->number) {
-        last_step_.reset();  // the run left out any steps between, and so must this
+        last_step_ = step->number - 1;  // the run left out any steps between, and so must this
       }
       std::optional<StepMotion> motion = recording_.motion_at(step->number);
       shortfall_.pass(*step, motion.has_value());

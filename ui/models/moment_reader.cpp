@@ -92,22 +92,26 @@ void MomentReader::add_past(Moment& moment, const TrackEdits& edits) {
   constexpr std::int64_t kThinning = 5;
   const auto now = static_cast<std::int64_t>(std::floor(moment.step.time_s / kSlotS));
   decltype(past_) kept;
+  std::vector<std::int64_t> unread;
+  std::vector<TimeSpan> spans;
   for (std::int64_t slot = now - kSlots; slot <= now; ++slot) {
-    const bool in_trail = now - slot <= kTrailSlots;
-    if (!in_trail && slot % kThinning != 0) continue;
-    std::shared_ptr<const FusionResult>& step = kept[slot];
+    if (now - slot > kTrailSlots && slot % kThinning != 0) continue;
     if (const auto known = past_.find(slot); known != past_.end()) {
-      step = known->second;
-    } else if (const auto first = recording().first_step_in(
-                   {static_cast<double>(slot) * kSlotS, (static_cast<double>(slot) + 0.99) * kSlotS})) {
-      if (auto result = recording().tracks_at(first->number)) {
-        edits.apply(*result);
-        step = std::make_shared<const FusionResult>(std::move(*result));
-      }
+      kept[slot] = known->second;
+    } else {
+      unread.push_back(slot);
+      spans.push_back({static_cast<double>(slot) * kSlotS, (static_cast<double>(slot) + 0.99) * kSlotS});
     }
+  }
+  std::vector<std::optional<FusionResult>> results = playback_.first_tracks_in(spans);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (results[i]) edits.apply(*results[i]);
+    kept[unread[i]] = results[i] ? std::make_shared<const FusionResult>(std::move(*results[i])) : nullptr;
+  }
+  for (const auto& [slot, step] : kept) {
     if (!step || step->time_s >= moment.step.time_s) continue;
     moment.past.push_back(step);
-    if (in_trail) moment.trails.add(*step);
+    if (now - slot <= kTrailSlots) moment.trails.add(*step);
   }
   moment.trails.add(moment.snapshot->fusion);
   past_ = std::move(kept);

@@ -1,5 +1,6 @@
 // A damaged database gives up all that is left in it, and what is lost is told.
 #include <random>
+#include <sstream>
 
 #include "core/recording/notes.h"
 #include "core/recording/playback.h"
@@ -79,7 +80,12 @@ TEST_F(Damage, ByTruncationLeavesTheBeginningAndSaysWhereItEnds) {
        {bytes_.size() / 4 * 3 / kPageBytes * kPageBytes, bytes_.size() / 4 * 3 + 999}) {
     const std::string bytes = bytes_.substr(0, size);
     read(bytes);
-    EXPECT_TRUE(table_.starts_with(stored_));
+    // A page that is cut in two keeps its later rows, as SQLite fills it from the end.
+    std::istringstream rows(stored_);
+    std::size_t place = 0;
+    for (std::string row; std::getline(rows, row);) place = table_.find(row, place);
+    EXPECT_NE(place, std::string::npos);
+    EXPECT_TRUE(table_.starts_with(stored_.substr(0, table_.size() / 2)));
     EXPECT_GT(stored_.size(), table_.size() / 2);
     EXPECT_TRUE(mentions(told_, {"is damaged", "what is left runs from 0.00 to"}));
     EXPECT_GT(replayed().size(), table_.size() / 2);

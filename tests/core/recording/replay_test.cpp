@@ -164,6 +164,17 @@ TEST_F(Replay, GivesTheSnapshotOfAnyStepInAnyOrder) {
   }
 }
 
+TEST_F(Replay, GivesTheTracksOfManyMomentsAtOnce) {
+  record();
+  std::vector<TimeSpan> spans(100);
+  for (int i = 0; i < 100; ++i) spans[i] = {(i - 20.5) / 30, (i - 19.6) / 30};
+  const auto found = Playback(folder_).first_tracks_in(spans);
+  std::string table;
+  for (const auto& step : found) table += step ? track_rows(*step) : "";
+  EXPECT_EQ(table, table_);
+  EXPECT_TRUE(!found.at(19) && found.at(20) && found.at(79) && !found.at(80));
+}
+
 TEST_F(Replay, HasATimelineWithAlertsAndTheUsersNotes) {
   site_.zones.push_back({.name = "all", .min = {-99, -99}, .max = {99, 99}, .floor_m = 0, .ceiling_m = 99});
   record([&](Engine&, const Snapshot& snapshot) {
