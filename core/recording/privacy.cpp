@@ -14,8 +14,11 @@ bool holds_url(std::string_view text) {
 
 std::string host_of(const std::string& source) {
   if (!is_live_source(source) || !holds_url(source)) return source;
-  const std::string shown = shown_source(source);
-  return shown.substr(0, shown.find_first_of("/?#", shown.find("://") + 3));
+  const std::size_t start = source.find("://") + 3;
+  const std::size_t end = source.find_first_of("/?#", start);
+  // With an @ further on, either side of it may be part of a password.
+  if (source.find('@', end) != std::string::npos) return source.substr(0, start) + "***";
+  return shown_source(source.substr(0, end));
 }
 
 bool is_secret(const Assignment& assignment) {

@@ -125,7 +125,7 @@ std::optional<std::int64_t> Recording::salvaged_number(std::int64_t from, int wa
   }
   const bool from_outside = std::abs(from) >= kFarthestStep;
   if (!from_outside && nearest) {
-    note_damage("its steps");
+    note_damage("the list of steps");
   } else {
     note_damage(from_outside == (way > 0) ? "its first steps" : "its last steps");
   }

@@ -299,6 +299,8 @@ TEST_F(Disk, NothingIsWrittenOverAndNoPasswordIsStored) {
   folder_ = scratch_ / "first";
   site_.cameras[0].source = "rtsp://admin:hunter2@camera.invalid/stream?token=sesame";
   site_.cameras[1].source = "rtsp://camera.invalid:554/user=admin_password=hunter2_channel=1.sdp";
+  site_.cameras[2].source = "rtsp://camera.invalid/live?password=open@sesame";
+  site_.cameras[3].source = "rtsp://admin:hunter2/x@camera.invalid/live";
   settings_.outlets.mqtt.user = "sesame";
   settings_.outlets.alerts.actions = "[{webhook: 'https://hooks.invalid/sesame'}]";
   site_.settings.push_back({"alerts.actions", settings_.outlets.alerts.actions});
