@@ -26,6 +26,15 @@ voxwatch_tests(recording core/recording voxwatch_recording voxwatch_simulation P
 target_sources(recording_tests PRIVATE core/capture/footage.cpp)
 voxwatch_tests(export core/export voxwatch_export voxwatch_simulation nlohmann_json::nlohmann_json)
 
+find_package(OpenSSL REQUIRED)
+pkg_check_modules(Mosquitto REQUIRED IMPORTED_TARGET libmosquitto)
+find_program(MOSQUITTO mosquitto HINTS ${Mosquitto_PREFIX}/sbin REQUIRED)
+voxwatch_tests(outlets core/outlets voxwatch_outlets nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::Mosquitto)
+target_compile_definitions(outlets_tests PRIVATE VOXWATCH_MOSQUITTO="${MOSQUITTO}")
+voxwatch_tests(service app/service voxwatch_recording)
+add_dependencies(service_tests voxwatch)
+target_compile_definitions(service_tests PRIVATE VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
 voxwatch_tests(replay app/recording voxwatch_recording)
 add_dependencies(replay_tests voxwatch)
 target_compile_definitions(replay_tests PRIVATE VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

@@ -14,6 +14,7 @@ void add_import(CommandLine& line);
 void add_project(CommandLine& line);
 void add_calibrate(CommandLine& line, char** argv);
 void add_check(CommandLine& line);
+void add_alerts(CommandLine& line);
 void add_settings(CommandLine& line);
 void add_simulate(CommandLine& line);
 void add_score(CommandLine& line);

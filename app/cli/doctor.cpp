@@ -5,9 +5,10 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
-#include "core/checkup/diagnosis.h"
+#include "core/checkup/hardware_wishes.h"
 #include "core/checkup/site_trial.h"
 #include "core/engine/inputs.h"
+#include "core/settings/assignments.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -58,9 +59,12 @@ std::string as_json(const std::vector<Finding>& findings, const std::optional<Si
 void doctor(const DoctorArguments& arguments) {
   std::optional<Site> site;
   if (!arguments.site.empty()) site = open_site(arguments.site);
-  const Settings settings =
-      load_settings(arguments.settings, site ? site->settings : std::vector<Assignment>{});
-  const std::vector<Finding> findings = diagnose(read_machine_facts(settings), settings);
+  const std::vector<Assignment> asked =
+      all_layers(arguments.settings, site ? site->settings : std::vector<Assignment>{});
+  const Settings settings = load_settings({}, asked);
+  const MachineFacts machine = read_machine_facts(settings);
+  std::vector<Finding> findings = diagnose(machine, settings);
+  for (Finding& wish : compare_wishes(machine, asked)) findings.push_back(std::move(wish));
   std::optional<SiteTrial> trial;
   if (site) {
     ProgressBar bar;

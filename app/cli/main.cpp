@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
     add_calibrate(line, argv);
     add_check(line);
     add_settings(line);
+    add_alerts(line);
     add_simulate(line);
     add_score(line);
     add_bench(line);

@@ -9,10 +9,10 @@
 #include "app/cli/progress_bar.h"
 #include "app/cli/track_recording.h"
 #include "app/cli/track_summary.h"
+#include "app/cli/track_table.h"
 #include "core/engine/inputs.h"
-#include "core/engine/local_engine.h"
 #include "core/engine/tables.h"
-#include "core/files/output_file.h"
+#include "core/outlets/reporting_engine.h"
 #include "core/smoothing/smoother.h"
 
 namespace voxwatch::cli {
@@ -24,6 +24,7 @@ struct TrackArguments {
   std::filesystem::path record;
   std::filesystem::path corrected_site;
   std::optional<double> duration_s;
+  std::optional<int> rotate_s;
   bool live = false;
   bool smooth = false;
   SettingsRequest settings;
@@ -36,6 +37,24 @@ std::vector<std::filesystem::path> inputs_of(const TrackArguments& arguments, co
     std::ranges::move(files_of_source(camera.source), std::back_inserter(inputs));
   }
   return inputs;
+}
+
+// With --rotate a restart must not find its folder taken.
+std::filesystem::path recording_folder_of(const TrackArguments& arguments) {
+  if (arguments.record.empty() || !arguments.rotate_s) return arguments.record;
+  const std::string stamp = utc_stamp(std::chrono::system_clock::now());
+  std::filesystem::path folder = arguments.record / stamp;
+  for (int number = 2; exists(folder); ++number)
+    folder = arguments.record / std::format("{}_{}", stamp, number);
+  return folder;
+}
+
+void require_outputs_apart(const std::filesystem::path& table, const std::filesystem::path& lines) {
+  std::error_code ignored;
+  if (lines.empty() ||
+      weakly_canonical(absolute(table), ignored) != weakly_canonical(absolute(lines), ignored))
+    return;
+  throw InputError({table}, "outlets.json_lines goes there too; give --out another file, or /dev/null");
 }
 
 void show_progress(const Engine& engine, const TrackRecording& recording, ProgressBar& bar) {
@@ -53,12 +72,14 @@ void show_progress(const Engine& engine, const TrackRecording& recording, Progre
 std::vector<Event> run_to_end(Engine& engine, const TrackRecording& recording, CorrectedSite& corrected,
                               ProgressBar& bar) {
   std::vector<Event> faults;
+  const bool alerts_are_logged = logs_to_standard_error(engine.description().settings.outlets);
   engine.start();
   for (bool done = false; !done;) {
     done = engine.wait(0.05);
     if (interrupted()) engine.stop();
     for (Event& event : engine.take_events()) {
-      bar.say((event.kind == EventKind::kNotice ? "voxwatch: warning: " : "voxwatch: ") + event.text);
+      if (!event.alert || !alerts_are_logged)
+        bar.say((event.kind == EventKind::kNotice ? "voxwatch: warning: " : "voxwatch: ") + event.text);
       corrected.add(event);
       if (event.kind == EventKind::kFault || event.kind == EventKind::kInputFault)
         faults.push_back(std::move(event));
@@ -72,8 +93,9 @@ void track(const TrackArguments& arguments) {
   const auto site = std::make_shared<const Site>(open_site(arguments.site));
   const Settings settings = load_settings(arguments.settings, site->settings);
   catch_interruptions();
-  TrackRecording recording(arguments.record, arguments.out, settings.recording);
-  OutputFile file(arguments.out, inputs_of(arguments, *site));
+  require_outputs_apart(arguments.out, settings.outlets.json_lines);
+  TrackRecording recording(recording_folder_of(arguments), arguments.out, settings.recording);
+  TrackTable file(arguments.out, arguments.rotate_s, inputs_of(arguments, *site));
   CorrectedSite corrected(*site, arguments.corrected_site, inputs_of(arguments, *site));
   TrackSummary summary;
   const auto write_rows = [&](const FusionResult& step) {
@@ -89,26 +111,28 @@ void track(const TrackArguments& arguments) {
     }
     summary.add(snapshot);
   };
-  const auto engine = open_engine(site, settings,
-                                  {.live = arguments.live,
-                                   .duration_s = arguments.duration_s,
-                                   .preview_side_px = recording.preview_side_px(),
-                                   .evidence = arguments.smooth,
-                                   .on_step = write_step});
+  const auto engine = open_reporting_engine(site, settings,
+                                            {.live = arguments.live,
+                                             .duration_s = arguments.duration_s,
+                                             .preview_side_px = recording.preview_side_px(),
+                                             .evidence = arguments.smooth,
+                                             .on_step = write_step});
   const EngineDescription& run = engine->description();
   recording.attach_to(*engine);
-  file.write(kTracksHeader);
+  file.begin();
 
   ProgressBar bar;
   bar.say(std::format("Back end: {} ({})", run.backend, run.backend_detail));
   const std::vector<Event> faults = run_to_end(*engine, recording, corrected, bar);
   recording.finish(bar);
-  if (engine->state() == EngineState::kFailed)
-    throw std::runtime_error("the run failed, and no table was saved");
+  if (engine->state() == EngineState::kFailed) {
+    throw std::runtime_error(arguments.rotate_s ? "the run failed; the tables hold its steps until then"
+                                                : "the run failed, and no table was saved");
+  }
   smoother.finish();
   file.commit();
   const bool stopped = engine->state() == EngineState::kStopped;
-  for (const std::string& line : summary.lines(run, arguments.out, bar.elapsed_s(), stopped)) bar.say(line);
+  for (const std::string& line : summary.lines(run, file.name(), bar.elapsed_s(), stopped)) bar.say(line);
   if (const auto words = corrected.finish()) bar.say(*words);
 
   recording.require_whole();
@@ -132,6 +156,8 @@ void add_track(CommandLine& line) {
               "If a camera is bumped or its clock slips, write the site with that corrected")
       .number("--duration", arguments->duration_s, 0.001, kMaxTimeS,
               "Stop after so many seconds of site time")
+      .number("--rotate", arguments->rotate_s, 1, 1'000'000'000,
+              "For a service: begin a new, dated table every N seconds, and add to it step by step")
       .flag("--smooth", arguments->smooth,
             "Smooth the tracks with hindsight, and join those that were broken")
       .flag("--live", arguments->live, "Play files at their own pace, and drop what cannot be kept up with")

@@ -179,15 +179,16 @@ Finding mtu(const NetworkLink& link) {
   constexpr int kFastMegabits = 10'000;
   Finding finding{"MTU", std::format("{}: {} bytes", link.name, link.mtu)};
   if (link.megabits_per_s) finding.state += std::format(" at {} Mbit/s", *link.megabits_per_s);
-  if (link.mtu < kJumbo && link.megabits_per_s >= kFastMegabits) {
-    finding.remedy =
-        std::format("sudo ip link set dev {} mtu {}  (only if the switch and the cameras take it too)",
-                    shell_word(link.name), kJumbo);
-  }
+  if (link.mtu < kJumbo && link.megabits_per_s >= kFastMegabits) finding.remedy = mtu_remedy(link, kJumbo);
   return finding;
 }
 
 }  // namespace
+
+std::string mtu_remedy(const NetworkLink& link, int bytes) {
+  return std::format("sudo ip link set dev {} mtu {}  (only if the switch and the cameras take it too)",
+                     shell_word(link.name), bytes);
+}
 
 std::vector<Finding> diagnose(const MachineFacts& machine, const Settings& settings) {
   std::vector<Finding> findings = gpu_findings(machine);

@@ -17,4 +17,6 @@ struct Finding {
 // One or more for each topic, whether or not the machine has a GPU.
 std::vector<Finding> diagnose(const MachineFacts& machine, const Settings& settings);
 
+std::string mtu_remedy(const NetworkLink& link, int bytes);
+
 }  // namespace voxwatch

@@ -41,6 +41,7 @@ std::optional<std::vector<HardwareDecoder>> read_nvdec() {
 GpuFacts read_gpu_facts(int device, const std::string& name) {
   constexpr std::size_t kFrameBytes = 32 << 20;
   constexpr int kSmClock = 1;
+  constexpr int kMemoryClock = 2;
   constexpr int kUncorrected = 1;
   constexpr int kSinceLoading = 0;
   const Nvml nvml(device);
@@ -58,12 +59,17 @@ GpuFacts read_gpu_facts(int device, const std::string& name) {
   gpu.link_generation = nvml.read<unsigned>("nvmlDeviceGetCurrPcieLinkGeneration");
   gpu.link_lanes = nvml.read<unsigned>("nvmlDeviceGetCurrPcieLinkWidth");
   gpu.clock_mhz = nvml.read<unsigned>("nvmlDeviceGetClockInfo", kSmClock);
+  gpu.memory_clock_mhz = nvml.read<unsigned>("nvmlDeviceGetClockInfo", kMemoryClock);
   gpu.slowdowns = nvml.read<std::uint64_t>("nvmlDeviceGetCurrentClocksThrottleReasons");
   gpu.most_link_generation = nvml.read<unsigned>("nvmlDeviceGetGpuMaxPcieLinkGeneration");
   gpu.most_link_lanes = nvml.read<unsigned>("nvmlDeviceGetMaxPcieLinkWidth");
   gpu.most_clock_mhz = nvml.read<unsigned>("nvmlDeviceGetMaxClockInfo", kSmClock);
   gpu.power_limit_mw = nvml.read<unsigned>("nvmlDeviceGetPowerManagementLimit");
   gpu.default_power_limit_mw = nvml.read<unsigned>("nvmlDeviceGetPowerManagementDefaultLimit");
+  unsigned least_power_limit_mw = 0;
+  gpu.most_power_limit_mw =
+      nvml.read<unsigned>("nvmlDeviceGetPowerManagementLimitConstraints", &least_power_limit_mw);
+  gpu.most_memory_clock_mhz = nvml.read<unsigned>("nvmlDeviceGetMaxClockInfo", kMemoryClock);
   gpu.persistent = nvml.read<unsigned>("nvmlDeviceGetPersistenceMode");
   unsigned ecc_now = 0;
   if (nvml.read<unsigned>("nvmlDeviceGetEccMode", &ecc_now)) gpu.ecc = ecc_now;

@@ -32,6 +32,7 @@ struct GpuFacts {
   std::optional<std::uint64_t> uncorrected_errors;
   std::optional<int> numa_node;
   std::optional<std::vector<HardwareDecoder>> nvdec;  // nothing without the driver's library
+  std::optional<unsigned> memory_clock_mhz, most_memory_clock_mhz, most_power_limit_mw;
 };
 
 struct GlFacts {
