@@ -77,10 +77,11 @@ void RunMonitor::attach(std::shared_ptr<RunTap> tap) {
 void RunMonitor::watch() {
   CpuProbe cpu;
   std::optional<GpuProbe> gpu;
-  if (description_.backend == "cuda") gpu.emplace(description_.settings.gpu.device_id);
+  const bool sampling = description_.settings.monitoring.enabled;
+  if (sampling && description_.backend == "cuda") gpu.emplace(description_.settings.gpu.device_id);
   while (true) {
     SystemLoad load;  // read with no lock, as the driver may take its time
-    cpu.read_into(load);
+    if (sampling) cpu.read_into(load);
     if (gpu) gpu->read_into(load);
 
     std::unique_lock lock(mutex_);

@@ -78,7 +78,7 @@ void LineFile::append(std::string_view lines, const std::stop_token& stop) {
     // A pipe that is ready takes PIPE_BUF bytes without blocking.
     pollfd ready{descriptor_, POLLOUT, 0};
     if (!regular && poll(&ready, 1, 50) <= 0) {
-      if (stop.stop_requested()) fail(ETIMEDOUT);
+      if (stop.stop_requested()) fail(ECANCELED);
       continue;
     }
     const std::string_view part = regular ? lines : lines.substr(0, PIPE_BUF);

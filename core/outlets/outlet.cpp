@@ -53,6 +53,8 @@ void Outlet::offer(Report report, const std::stop_token& patience) {
   std::size_t& queued = queued_like(report);
   const auto has_room = [&] { return queued < (is_step ? kMostSteps : kMostAlerts); };
   if (patience.stop_possible()) changed_.wait(lock, patience, [&] { return has_room() || !working_; });
+  // Trouble has been told of already.
+  const bool news = !has_room() && status_.dropped == 0 && status_.trouble.empty();
   if (!has_room()) {
     queue_.erase(std::ranges::find(queue_, is_step, [](const Report& one) { return one.step != nullptr; }));
     --queued;
@@ -61,6 +63,8 @@ void Outlet::offer(Report report, const std::stop_token& patience) {
   queue_.push_back(std::move(report));
   ++queued;
   changed_.notify_all();
+  lock.unlock();
+  if (news) tell_(plan_.name + ": it does not keep up, so the oldest of what waits is dropped");
 }
 
 bool Outlet::wants(const Report& report) {

@@ -16,12 +16,16 @@ constexpr double kPumpIntervalS = 0.02;
 constexpr double kGraceOnceStoppedS = 3;
 constexpr std::size_t kMostEvents = 20'000;  // that nobody has taken
 
-Report report_of(const Snapshot& snapshot) {
+Report report_of(const Snapshot& snapshot, double steps_per_s) {
   const auto step = std::make_shared<StepReport>();
   step->time_s = snapshot.fusion.time_s;
   step->published = std::chrono::system_clock::now();
   step->cameras_watching =
-      static_cast<int>(std::ranges::count(snapshot.cameras, CameraState::kWatching, &CameraStatus::state));
+      static_cast<int>(std::ranges::count_if(snapshot.cameras, [&](const CameraStatus& camera) {
+        const bool gave_its_last = camera.state == CameraState::kEnded && camera.frames > 0 &&
+                                   step->time_s - camera.last_frame_time_s < 0.999 / steps_per_s;
+        return camera.state == CameraState::kWatching || gave_its_last;
+      }));
   step->tracks = snapshot.fusion.tracks;
   return {.step = step};
 }
@@ -37,7 +41,8 @@ class ReportingEngine final : public Engine {
     options.on_step = [this, first = std::move(options.on_step)](const Snapshot& snapshot) {
       if (first) first(snapshot);
       if (metrics_) metrics_->add_step(snapshot);
-      if (outlets_.takes_steps()) outlets_.offer(report_of(snapshot), patience_);
+      if (outlets_.takes_steps())
+        outlets_.offer(report_of(snapshot, description().settings.system.target_fps), patience_);
     };
     inner_ = open_engine(std::move(site), settings, std::move(options));
     if (settings.outlets.prometheus.enabled) metrics_.emplace(*inner_, outlets_, teller());

@@ -176,6 +176,8 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
      .unit = "days", .help = "A recording deletes its own parts once they are this old; 0 keeps all."},
     {.key = "recording.max_size_gb", .field = FIELD(recording.max_size_gb), .range = {0, 1e6}, .unit = "GB",
      .help = "A recording deletes its oldest pictures, then its oldest steps, to stay this small; 0 keeps all."},
+    {.key = "monitoring.enabled", .field = FIELD(monitoring.enabled), .needs_restart = true,
+     .help = "Sample the load of the CPU and the GPU in a live run, for charts, metrics and the GPU's alert."},
     {.key = "monitoring.update_rate_hz", .field = FIELD(monitoring.update_rate_hz),
      .range = {0.1, 100}, .unit = "Hz",
      .help = "How often the console's charts take a sample."},

@@ -127,7 +127,6 @@ constexpr UnusedKey kUnusedKeys[] = {
     {"adaptive.resources.enabled", kSwitch, kNoControl},
     {"adaptive.resources.min_streams", kCount, kNoControl},
     {"adaptive.resources.max_streams", kCount, kNoControl},
-    {"monitoring.enabled", kSwitch, "the machine's load is always sampled"},
 };
 // clang-format on
 

@@ -144,6 +144,7 @@ TEST_F(Delivery, AWebhookThatHangsStarvesNoOtherAndItsQueueIsBounded) {
   EXPECT_EQ(json_in(requests[0])["level"], "critical");
   EXPECT_EQ(json_in(requests[1])["open"], false);
   EXPECT_EQ(status().dropped, 2001);
+  EXPECT_TRUE(mentions(told(), {"does not keep up"}));
   outlets_->close([](const OutletPlan&, double) { return false; });
   EXPECT_EQ(status().dropped + status().failed, 3002);
 }
@@ -184,7 +185,9 @@ TEST_F(Delivery, AMailGoesOverTlsWithALoginAndANameAddsNoHeader) {
                        {"AG1lAHB3", "RCPT TO:<a@example.org>", "RCPT TO:<b@example.org>",
                         "Subject: =?UTF-8?Q?Voxwatch,=20critical:=20Camera"}));
   EXPECT_EQ(said.find("\nBcc:"), std::string::npos);
-  EXPECT_TRUE(mentions(body_of(said), {"s=C3=BCd", "is lost"}));
+  std::string body = body_of(said);
+  while (body.find("=\r\n") != std::string::npos) body.erase(body.find("=\r\n"), 3);  // soft line breaks
+  EXPECT_TRUE(mentions(body, {"s=C3=BCd", "is lost"}));
 }
 
 TEST_F(Delivery, NoMailGoesToAServerThatCannotProveItself) {

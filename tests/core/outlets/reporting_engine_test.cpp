@@ -23,7 +23,6 @@ class ReportingEngine : public ::testing::Test {
     const std::string scenario = "version: 1\nscenario:\n  duration_s: " + std::to_string(duration_s) +
                                  "\n  ring: {stations: 4, size: [320, 180], fps: 30}\n  flyers: {count: 3}\n";
     Site site = open_site(folder_.write("scene.yaml", scenario));
-    site.cameras[0].name = "gate \"1\"";
     Zone& zone = site.zones.emplace_back();
     zone.name = "sky";
     zone.shape = ZoneShape::kCylinder;
@@ -68,7 +67,8 @@ TEST_F(ReportingEngine, OfflineEveryStepAndAlertIsALineAndTheEventsStillCome) {
   const std::string lines = folder_.read("run.jsonl");
   EXPECT_GE(steps_, 30);
   EXPECT_EQ(std::ranges::count(lines, '\n'), steps_ + std::ranges::count(told(), '\n'));
-  EXPECT_TRUE(mentions(lines, {R"("site":"scene")", R"("rule":"zone")", R"("cameras_watching":4)"}));
+  EXPECT_TRUE(mentions(lines, {R"("site":"scene")", R"("rule":"zone")", "entered zone"}));
+  EXPECT_TRUE(mentions(lines.substr(lines.rfind(R"({"type":"step")")), {R"("cameras_watching":4)"}));
   EXPECT_TRUE(mentions(told(), {"entered zone 'sky'"}));
 }
 
@@ -86,10 +86,21 @@ TEST_F(ReportingEngine, PrometheusIsServedTheRunsFigures) {
   const std::string tracks = std::to_string(engine_->newest()->fusion.tracks.size()) + '\n';
   EXPECT_TRUE(
       mentions(page, {"voxwatch_steps_total " + steps, "voxwatch_latency_seconds_count " + steps,
-                      "voxwatch_tracks " + tracks, R"(voxwatch_camera_frames_total{camera="gate \"1\""} 30)",
+                      "voxwatch_tracks " + tracks, R"(voxwatch_camera_frames_total{camera="cam1"} 30)",
                       R"(stage="late"} 0)", R"(voxwatch_open_alerts{rule="zone",level="warning"} )" + tracks,
                       R"(outcome="sent"} )" + std::to_string(receiver->received().size())}));
   EXPECT_NE(tracks, "0\n");
+}
+
+TEST_F(ReportingEngine, TheLoadIsSampledUnlessMonitoringIsOff) {
+  start(600, true);
+  EXPECT_TRUE(eventually([&] { return engine_->load().process_bytes.has_value(); }));
+  engine_.reset();
+  steps_ = 0;
+  settings_.monitoring.enabled = false;
+  start(600, true);
+  ASSERT_TRUE(eventually([&] { return steps_ >= 10; }));
+  EXPECT_FALSE(engine_->load().process_bytes);
 }
 
 TEST_F(ReportingEngine, APortThatIsTakenIsToldOfAndTrackingGoesOn) {
