@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "ui/alerts/alert_list.h"
+#include "ui/alerts/test_action.h"
 
 namespace voxwatch::ui {
 
@@ -91,6 +92,7 @@ void AlertsPanel::make_actions() {
   QAction* mute = add("mute", "&Mute", "Mute", "No sound and no desktop notice");
   snooze_ =
       add("snooze", "&Snooze for 10 minutes", "Snooze", "No sound and no desktop notice for 10 minutes");
+  addAction(new TestAlertAction(*this, workspace_));
   acknowledge_->setShortcut(Qt::CTRL | Qt::Key_K);
   acknowledge_all_->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_K);
   for (QAction* action : {history, mute, snooze_}) action->setCheckable(true);

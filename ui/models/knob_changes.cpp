@@ -11,8 +11,10 @@ namespace voxwatch::ui {
 namespace {
 
 bool fits_the_installation(const Knob& knob) {
-  return std::ranges::any_of(std::array{"system.", "gpu.", "cpu.", "memory.", "capture.", "profiling."},
-                             [&](const char* section) { return knob.key.starts_with(section); });
+  return std::ranges::any_of(
+      std::array{"system.", "gpu.", "cpu.", "memory.", "capture.", "profiling.", "pipeline.", "adaptive.",
+                 "alerts.actions", "alerts.delivery.", "alerts.email.", "outlets."},
+      [&](const char* section) { return knob.key.starts_with(section); });
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "core/importing/metadata.h"
 #include "core/settings/knobs.h"
 #include "core/settings/settings_text.h"
+#include "core/settings/unused_keys.h"
 #include "core/site/site_file.h"
 
 namespace voxwatch::ui {
@@ -61,7 +62,7 @@ void require_readable_once_written(const Site& site, const fs::path& file) {
 Site site_to_save(const Draft& draft, const SettingsRequest& command_line) {
   Site site = *draft.site;
   const Preset started_with = built_in_preset(command_line.preset);
-  std::vector<Assignment> written;
+  std::vector<Assignment> written = unused_among(site.settings);
   for (const Knob& knob : knobs()) {
     const auto own = std::ranges::find(site.settings, knob.key, &Assignment::key);
     const bool named = own != site.settings.end();

@@ -1,7 +1,9 @@
 #include "ui/models/site_request.h"
 
 #include "core/engine/inputs.h"
-#include "core/engine/local_engine.h"
+#include "core/outlets/reporting_engine.h"
+#include "core/settings/assignments.h"
+#include "core/settings/unused_keys.h"
 
 namespace voxwatch::ui {
 
@@ -19,7 +21,9 @@ EngineOptions console_engine_options() {
 
 std::unique_ptr<Engine> open_live_engine(const SiteRequest& request) {
   const LoadedSite loaded = load_site(request);
-  return open_engine(loaded.site, loaded.settings, console_engine_options());
+  std::vector<std::string> notes;
+  if (!request.edited) notes = notes_on_unused(all_layers(request.settings, loaded.site->settings));
+  return open_reporting_engine(loaded.site, loaded.settings, console_engine_options(), notes);
 }
 
 std::string site_name(const std::filesystem::path& site) {
