@@ -15,3 +15,4 @@ if(VOXWATCH_CONSOLE)
 endif()
 
 add_subdirectory(accuracy)
+add_subdirectory(soak)

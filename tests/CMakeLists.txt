@@ -58,4 +58,5 @@ if(VOXWATCH_CONSOLE)
   add_subdirectory(ui)
 endif()
 
+add_subdirectory(live)
 add_subdirectory(layering)

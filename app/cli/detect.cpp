@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <format>
+#include <limits>
 #include <memory>
 
 #include "app/cli/commands.h"
@@ -11,6 +12,7 @@
 #include "core/engine/inputs.h"
 #include "core/engine/tables.h"
 #include "core/files/output_file.h"
+#include "core/site/source_address.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -19,6 +21,7 @@ struct DetectArguments {
   std::filesystem::path source;
   std::filesystem::path out;
   std::optional<double> fps;
+  std::optional<double> duration_s;
   SettingsRequest settings;
 };
 
@@ -39,8 +42,8 @@ void detect(const DetectArguments& arguments) {
   const Settings settings = load_settings(arguments.settings);
   const std::unique_ptr<Backend> backend = open_backend(settings);
   const auto seat = Placement(settings).place_this_thread();
-  const auto source =
-      open_source({.source = arguments.source, .fps = arguments.fps}, decoding_for(settings, *backend, 1));
+  const auto source = open_source({.source = arguments.source, .fps = arguments.fps},
+                                  decoding_for(settings, *backend, 1), &settings.live);
   catch_interruptions();
   std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
   std::ranges::move(files_of_source(arguments.source), std::back_inserter(inputs));
@@ -50,8 +53,15 @@ void detect(const DetectArguments& arguments) {
   ProgressBar bar;
   bar.say(std::format("Back end: {} ({})", backend->name(), backend->detail()));
   Totals totals;
+  const double duration_s = arguments.duration_s.value_or(std::numeric_limits<double>::infinity());
+  const auto lull = [&](std::span<const std::string> notices) {
+    constexpr double kLastFrameS = 1;  // for which one may still be on its way
+    warn(bar, notices);
+    return !interrupted() && bar.elapsed_s() < duration_s + kLastFrameS;
+  };
   const auto take = [&](const MotionPacket& packet, std::span<const std::string> notices) {
     warn(bar, notices);
+    if (packet.source_time_s - source->info().first_time_s >= duration_s) return false;
     file.write(detection_rows(packet));
     ++totals.frames;
     totals.detections += std::ssize(packet.blobs);
@@ -63,7 +73,7 @@ void detect(const DetectArguments& arguments) {
   };
   std::exception_ptr fault;
   try {
-    warn(bar, detect_motion(arguments.source, *source, *backend, settings, take));
+    warn(bar, detect_motion(shown_source(arguments.source), *source, *backend, settings, take, lull));
   } catch (const InputError&) {
     if (totals.frames == 0) throw;
     fault = std::current_exception();  // what came before it is still worth having
@@ -94,9 +104,10 @@ void detect(const DetectArguments& arguments) {
 void add_detect(CommandLine& line) {
   const auto arguments = std::make_shared<DetectArguments>();
   line.add("detect", "List what moves in one camera's footage")
-      .required("SOURCE", arguments->source, "A video, or a folder of images")
+      .required("SOURCE", arguments->source, "A video, a folder of images, or a live camera's address")
       .required("--out", arguments->out, "The table of detections; - for standard output")
       .number("--fps", arguments->fps, 1e-6, 1e6, "Frames a second, where the source has no timestamps")
+      .number("--duration", arguments->duration_s, 0.001, kMaxTimeS, "Stop after so many seconds of footage")
       .settings(arguments->settings)
       .example("voxwatch detect north.mp4 --out north.csv")
       .run([arguments] { detect(*arguments); });

@@ -5,6 +5,7 @@
 #include <format>
 #include <numbers>
 
+#include "core/capture/live_address.h"
 #include "core/engine/inputs.h"
 #include "core/files/words.h"
 #include "core/settings/settings_text.h"
@@ -63,10 +64,13 @@ CameraSurvey survey_camera(const SiteCamera& camera, SiteSurvey& survey) {
   CameraSurvey entry{.camera = camera, .size = camera.size};
   if (camera.source.empty()) {
     entry.source_kind = "none";
-  } else if (!camera.node.empty() || is_live_source(camera.source)) {
-    entry.source_kind = camera.node.empty() ? "live" : "node";
-    warn(survey, camera,
-         "was not opened, and cannot be tracked: this version reads only files on this machine");
+  } else if (!camera.node.empty()) {
+    entry.source_kind = "node";
+    warn(survey, camera, "was not opened, and cannot be tracked: this version has no nodes");
+  } else if (is_live_source(camera.source)) {
+    live_protocol(camera);
+    entry.source_kind = "live";
+    warn(survey, camera, "was not opened, as it is live; to try it, use voxwatch detect");
   } else {
     open_and_describe(entry, survey);
   }
@@ -85,7 +89,7 @@ bool is_calibrated(const CameraSurvey& entry) {
 
 bool is_trackable(const CameraSurvey& entry) {
   const std::string& kind = entry.source_kind;
-  return is_calibrated(entry) && kind != "none" && kind != "live" && kind != "node";
+  return is_calibrated(entry) && kind != "none" && kind != "node";
 }
 
 void warn_if_blind(const CameraSurvey& entry, SiteSurvey& survey) {

@@ -6,6 +6,21 @@
 #include "core/files/words.h"
 
 namespace voxwatch::cli {
+namespace {
+
+// "5 frames: 2 from a full queue, 3 too late for their step"
+std::string drops_text(const Drops& drops) {
+  std::string causes;
+  for (const auto& [count, cause] :
+       {std::pair{drops.source, "on the way or in decoding"}, std::pair{drops.queue, "from a full queue"},
+        std::pair{drops.late, "too late for their step"},
+        std::pair{drops.shed, "shed to hold the latency"}}) {
+    if (count > 0) causes += std::format("{} {} {}", causes.empty() ? ":" : ",", count, cause);
+  }
+  return counted(drops.total(), "frame") + causes;
+}
+
+}  // namespace
 
 void TrackSummary::add(const Snapshot& snapshot) {
   cameras_.resize(snapshot.cameras.size());
@@ -13,6 +28,7 @@ void TrackSummary::add(const Snapshot& snapshot) {
     const CameraStatus& camera = snapshot.cameras[i];
     if (camera.frames > cameras_[i].last.frames && !camera.motion->blobs.empty())
       ++cameras_[i].frames_with_motion;
+    if (camera.state == CameraState::kLost) ++cameras_[i].steps_lost;
     cameras_[i].last = camera;
   }
   const FusionResult& step = snapshot.fusion;
@@ -34,7 +50,11 @@ std::vector<std::string> TrackSummary::lines(const EngineDescription& run, const
     const CameraStatus& camera = cameras_[i].last;
     const std::string name = "Camera " + in_quotes(run.site->cameras[i].name);
     frames += camera.frames;
-    if (camera.dropped > 0) lines.push_back(name + " dropped " + counted(camera.dropped, "frame") + ".");
+    if (camera.dropped > 0) lines.push_back(name + " dropped " + drops_text(camera.drops) + ".");
+    if (const std::int64_t steps = cameras_[i].steps_lost; steps > 0) {
+      lines.push_back(std::format("{} was lost for {:.1f} s.", name,
+                                  static_cast<double>(steps) / run.settings.system.target_fps));
+    }
     if (camera.overflows > 0) {
       lines.push_back(name + " was blind in " + counted(camera.overflows, "frame") +
                       " with too much motion.");

@@ -22,6 +22,7 @@ class TrackSummary {
   struct CameraTotals {
     CameraStatus last;
     std::int64_t frames_with_motion = 0;
+    std::int64_t steps_lost = 0;
   };
 
   std::vector<CameraTotals> cameras_;

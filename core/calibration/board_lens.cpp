@@ -9,6 +9,7 @@
 #include "core/calibration/curve.h"
 #include "core/calibration/footage_reader.h"
 #include "core/calibration/quantile.h"
+#include "core/capture/live_source.h"
 #include "core/files/words.h"
 #include "core/geometry/camera_axes.h"
 
@@ -134,7 +135,7 @@ std::vector<BoardView> find_views(FrameSource& source, const Board& board, std::
   PicturePool pool(*info.format, 2);
   std::vector<BoardView> views;
   double due_s = 0;
-  while (const std::optional<Frame> frame = source.next(&pool)) {
+  while (const std::optional<Frame> frame = await_frame(source, &pool)) {
     const double read_s = frame->source_time_s - info.first_time_s;
     if (duration_s && read_s > *duration_s) break;
     if (read_s < due_s) continue;

@@ -5,6 +5,7 @@
 #include <format>
 #include <future>
 
+#include "core/capture/live_source.h"
 #include "core/engine/detector.h"
 #include "core/engine/inputs.h"
 #include "core/files/words.h"
@@ -63,11 +64,13 @@ Footage read_camera(const SiteCamera& camera, Reading& reading, const Backend& b
 }  // namespace
 
 PictureSize picture_size(const SiteCamera& camera) {
-  return size_of(camera, camera.size || camera.source.empty() ? nullptr : open_source(camera).get());
+  const LiveSettings live;
+  return size_of(camera,
+                 camera.size || camera.source.empty() ? nullptr : open_source(camera, {}, &live).get());
 }
 
 std::unique_ptr<FrameSource> open_footage(const SiteCamera& camera, std::optional<double> duration_s,
-                                          Decoding decoding) {
+                                          Decoding decoding, const LiveSettings& live) {
   if (camera.source.empty())
     throw InputError(camera.place, std::format("camera {} has no source", in_quotes(camera.name)));
   if (is_live_source(camera.source) && !duration_s) {
@@ -75,7 +78,7 @@ std::unique_ptr<FrameSource> open_footage(const SiteCamera& camera, std::optiona
         camera.source_place,
         std::format("camera {} is live; say with --duration for how long to watch", in_quotes(camera.name)));
   }
-  return open_source(camera, decoding);
+  return open_source(camera, decoding, &live);
 }
 
 std::vector<Footage> read_footage(const Site& site, const Settings& settings,
@@ -90,11 +93,15 @@ std::vector<Footage> read_footage(const Site& site, const Settings& settings,
       throw InputError(camera.place,
                        std::format("camera {} moves; only cameras that stand still can be calibrated",
                                    in_quotes(camera.name)));
-    readings[i].source =
-        open_footage(camera, duration_s, decoding_for(settings, *backend, std::ssize(readings)));
+    readings[i].source = open_footage(camera, duration_s,
+                                      decoding_for(settings, *backend, std::ssize(readings)), settings.live);
     size_of(camera, readings[i].source.get());
   }
   // All at once, since live cameras must watch the same flight.
+  const auto origin = LiveSource::Instant::clock::now();
+  for (const Reading& reading : readings) {
+    if (auto* camera = dynamic_cast<LiveSource*>(reading.source.get())) camera->set_origin(origin);
+  }
   std::vector<std::future<Footage>> running;
   running.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {

@@ -17,7 +17,7 @@ PictureSize picture_size(const SiteCamera& camera);
 
 // Refuses a camera with no source, and a live one with no duration.
 std::unique_ptr<FrameSource> open_footage(const SiteCamera& camera, std::optional<double> duration_s,
-                                          Decoding decoding);
+                                          Decoding decoding, const LiveSettings& live = {});
 
 // One for each camera. Every source is opened before any is read.
 std::vector<Footage> read_footage(const Site& site, const Settings& settings,

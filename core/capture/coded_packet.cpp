@@ -6,12 +6,16 @@
 
 namespace voxwatch {
 
+std::shared_ptr<AVCodecParameters> copy_of(const AVCodecParameters& parameters) {
+  std::shared_ptr<AVCodecParameters> copy(avcodec_parameters_alloc(),
+                                          [](AVCodecParameters* owned) { avcodec_parameters_free(&owned); });
+  if (!copy || avcodec_parameters_copy(copy.get(), &parameters) < 0) throw std::bad_alloc();
+  return copy;
+}
+
 std::shared_ptr<const CodedStream> coded_stream(const AVStream& stream, std::int64_t first_stamp) {
-  const std::shared_ptr<AVCodecParameters> parameters(
-      avcodec_parameters_alloc(), [](AVCodecParameters* owned) { avcodec_parameters_free(&owned); });
-  if (!parameters || avcodec_parameters_copy(parameters.get(), stream.codecpar) < 0) throw std::bad_alloc();
-  return std::make_shared<const CodedStream>(parameters, stream.time_base.num, stream.time_base.den,
-                                             first_stamp);
+  return std::make_shared<const CodedStream>(copy_of(*stream.codecpar), stream.time_base.num,
+                                             stream.time_base.den, first_stamp);
 }
 
 std::shared_ptr<const AVPacket> shared_packet(const AVPacket& packet) {

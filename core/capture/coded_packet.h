@@ -23,7 +23,8 @@ struct CodedPackets {
   std::vector<std::shared_ptr<const AVPacket>> packets;
 };
 
-// Both throw std::bad_alloc. A packet's data is shared, not copied.
+// These throw std::bad_alloc. A packet's data is shared, not copied.
+std::shared_ptr<AVCodecParameters> copy_of(const AVCodecParameters& parameters);
 std::shared_ptr<const CodedStream> coded_stream(const AVStream& stream, std::int64_t first_stamp);
 std::shared_ptr<const AVPacket> shared_packet(const AVPacket& packet);
 

@@ -5,12 +5,11 @@ extern "C" {
 }
 
 #include <algorithm>
-#include <format>
 #include <new>
 #include <utility>
 
+#include "core/capture/video_codec.h"
 #include "core/files/input_error.h"
-#include "core/site/site.h"
 
 namespace voxwatch {
 namespace {
@@ -59,23 +58,12 @@ void FileDecoder::open_codec(const std::filesystem::path& file, Decoding decodin
   if (index < 0 || !is_footage(*input_->streams[index])) throw InputError(Place{file}, "holds no video");
   stream_ = input_->streams[index];
   if (decoding.gpu) nvdec_ = std::make_unique<Nvdec>(*decoding.gpu, *stream_->codecpar);
-  const AVCodec* decoder = nvdec_ ? nvdec_->decoder() : avcodec_find_decoder(stream_->codecpar->codec_id);
-  int status = AVERROR_DECODER_NOT_FOUND;
-  if (decoder != nullptr) {
-    codec_ = ffmpeg::new_codec(decoder);
-    status = avcodec_parameters_to_context(codec_.get(), stream_->codecpar);
-    codec_->pkt_timebase = stream_->time_base;
-    codec_->thread_count = nvdec_ ? 1 : std::max(decoding.threads, 1);
-    codec_->max_pixels = std::int64_t{kMaxPictureSide} * kMaxPictureSide;
-    codec_->flags |= AV_CODEC_FLAG_UNALIGNED;  // else a left crop is rounded, and every pixel shifts
-    if (nvdec_) nvdec_->attach(*codec_);
+  try {
+    codec_ = open_video_codec(*stream_->codecpar,
+                              {.tick = stream_->time_base, .threads = decoding.threads, .nvdec = nvdec_.get()});
+  } catch (const InputError& error) {
+    throw InputError(Place{file}, error.what());
   }
-  if (status >= 0) status = avcodec_open2(codec_.get(), decoder, nullptr);
-  if (status >= 0) return;
-  if (nvdec_) throw nvdec_->refusal();
-  throw InputError(Place{file},
-                   std::format("its {} pictures cannot be decoded: {}",
-                               avcodec_get_name(stream_->codecpar->codec_id), ffmpeg::error_text(status)));
 }
 
 const AVFrame* FileDecoder::next() {
@@ -90,7 +78,7 @@ const AVFrame* FileDecoder::decode() {
     if (!begun_ && nvdec_ && nvdec_->refused()) return nullptr;
     const int status = avcodec_receive_frame(codec_.get(), frame_.get());
     if (status >= 0) {
-      if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) ++damaged_frames_;
+      if (is_damaged(*frame_)) ++damaged_frames_;
       crop_as_container_asks();
       return frame_.get();
     }

@@ -24,7 +24,7 @@ void require_local_file(const SiteCamera& camera) {
                                  in_quotes(camera.node)));
   }
   if (is_live_source(camera.source)) {
-    throw InputError(place, "is a live source, and this version reads only files; record it to a file first");
+    throw InputError(place, "is a live source, and this command reads only files");
   }
 }
 

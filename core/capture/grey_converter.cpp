@@ -17,16 +17,19 @@ const AVPixFmtDescriptor& layout_of(const AVFrame& frame) {
   return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
 }
 
-AVPixelFormat grey_layout(const AVFrame& frame) {
-  const AVPixFmtDescriptor& layout = layout_of(frame);
-  // A Bayer pattern's depth is shared out among its colours.
-  const bool bayer = (layout.flags & AV_PIX_FMT_FLAG_BAYER) != 0;
-  const int bits = bayer ? av_get_bits_per_pixel(&layout) : layout.comp[0].depth;
+AVPixelFormat grey_layout(int bits) {
   if (bits <= 8) return AV_PIX_FMT_GRAY8;
   if (bits == 9) return AV_PIX_FMT_GRAY9;
   if (bits == 10) return AV_PIX_FMT_GRAY10;
   if (bits == 12) return AV_PIX_FMT_GRAY12;
   return bits == 14 ? AV_PIX_FMT_GRAY14 : AV_PIX_FMT_GRAY16;
+}
+
+AVPixelFormat grey_layout(const AVFrame& frame) {
+  const AVPixFmtDescriptor& layout = layout_of(frame);
+  // A Bayer pattern's depth is shared out among its colours.
+  const bool bayer = (layout.flags & AV_PIX_FMT_FLAG_BAYER) != 0;
+  return grey_layout(bayer ? av_get_bits_per_pixel(&layout) : layout.comp[0].depth);
 }
 
 bool has_plain_luma(const AVFrame& frame) {
@@ -73,13 +76,16 @@ std::optional<Picture> picture_in_place(const AVFrame& frame, Orientation orient
 }
 
 void GreyConverter::convert(const AVFrame& frame, Orientation orientation, const Picture& picture) {
-  const AVFrame& grey = has_plain_luma(frame) ? frame : through_swscale(frame);
+  const PictureFormat stored{orientation.shown_size(picture.format.size), picture.format.bits};
+  const bool as_it_is = has_plain_luma(frame) && grey_format(frame, {}) == stored;
+  const AVFrame& grey = as_it_is ? frame : through_swscale(frame, stored);
   copy_oriented(grey.data[0], grey.linesize[0], orientation, picture);
 }
 
-const AVFrame& GreyConverter::through_swscale(const AVFrame& frame) {
-  if (frame.format != scaler_layout_ || frame.width != grey_->width || frame.height != grey_->height) {
-    prepare_swscale(frame);
+const AVFrame& GreyConverter::through_swscale(const AVFrame& frame, PictureFormat stored) {
+  if (frame.format != scaler_layout_ || scaler_size_ != PictureSize{frame.width, frame.height} ||
+      grey_format(*grey_, {}) != stored) {
+    prepare_swscale(frame, stored);
   }
   const int rows =
       sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, grey_->data, grey_->linesize);
@@ -87,11 +93,13 @@ const AVFrame& GreyConverter::through_swscale(const AVFrame& frame) {
   return *grey_;
 }
 
-void GreyConverter::prepare_swscale(const AVFrame& frame) {
+void GreyConverter::prepare_swscale(const AVFrame& frame, PictureFormat stored) {
   scaler_layout_ = AV_PIX_FMT_NONE;
+  scaler_size_ = {frame.width, frame.height};
+  const int filter = scaler_size_ == stored.size ? SWS_POINT : SWS_BILINEAR;
   scaler_.reset(sws_getContext(frame.width, frame.height, static_cast<AVPixelFormat>(frame.format),
-                               frame.width, frame.height, grey_layout(frame),
-                               SWS_POINT | SWS_ACCURATE_RND | SWS_BITEXACT, nullptr, nullptr, nullptr));
+                               stored.size.width, stored.size.height, grey_layout(stored.bits),
+                               filter | SWS_ACCURATE_RND | SWS_BITEXACT, nullptr, nullptr, nullptr));
   if (!scaler_) {
     throw InputError(std::format("pictures laid out as {} cannot be turned grey", layout_of(frame).name));
   }
@@ -102,9 +110,9 @@ void GreyConverter::prepare_swscale(const AVFrame& frame) {
   sws_setColorspaceDetails(scaler_.get(), weights, kFullRange, weights, kFullRange, 0, kUnity, kUnity);
 
   av_frame_unref(grey_.get());
-  grey_->format = grey_layout(frame);
-  grey_->width = frame.width;
-  grey_->height = frame.height;
+  grey_->format = grey_layout(stored.bits);
+  grey_->width = stored.size.width;
+  grey_->height = stored.size.height;
   if (av_frame_get_buffer(grey_.get(), 0) < 0) throw std::bad_alloc();
   scaler_layout_ = frame.format;
 }

@@ -25,15 +25,16 @@ std::optional<Picture> picture_in_place(const AVFrame& frame, Orientation orient
 
 class GreyConverter {
  public:
-  // `picture` has the frame's grey_format().
+  // Where `picture` has not the frame's grey_format(), the frame is scaled to its size and depth.
   void convert(const AVFrame& frame, Orientation orientation, const Picture& picture);
 
  private:
-  const AVFrame& through_swscale(const AVFrame& frame);
-  void prepare_swscale(const AVFrame& frame);
+  const AVFrame& through_swscale(const AVFrame& frame, PictureFormat stored);
+  void prepare_swscale(const AVFrame& frame, PictureFormat stored);
 
   ffmpeg::ScalerHandle scaler_;
   int scaler_layout_ = AV_PIX_FMT_NONE;
+  PictureSize scaler_size_;
   ffmpeg::FrameHandle grey_ =
       ffmpeg::new_frame();  // swscale may write past a row's end; a picture has no room
 };

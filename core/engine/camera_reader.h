@@ -34,6 +34,15 @@ class CameraReader {
 
  private:
   void read_frames();
+  bool read_offline(Frame frame, double time_s);
+  bool read_paced(Frame frame, double time_s);
+  void read_from_camera(Frame frame, double time_s);
+  bool is_catching_up(double time_s, double delay_s);
+  bool awaits_camera();
+  void report_link();
+  void tap(const Frame& frame) const;
+  void queue_live(QueuedFrame queued);
+  std::int64_t step_of(double time_s) const;
   void pass_on_notices();
 
   int index_;
@@ -42,6 +51,17 @@ class CameraReader {
   std::unique_ptr<FrameSource> source_;
   std::optional<PicturePool> pool_;
   BoundedQueue<QueuedFrame> queue_;
+
+  // A file that has fallen behind its steps: its first late frame, and how many since have not gained on it.
+  struct Lapse {
+    double time_s = 0, delay_s = 0;
+    int frames = 0;
+  };
+  std::optional<Lapse> lapse_;
+  // Of a camera:
+  std::optional<double> last_time_s_;
+  RecentMedian period_s_, delay_s_;
+  bool told_of_delay_ = false;
 };
 
 }  // namespace voxwatch

@@ -5,10 +5,12 @@
 
 #include "core/capture/file_source.h"
 #include "core/capture/image_sequence.h"
+#include "core/capture/live_source.h"
 #include "core/compute/backend.h"
 #include "core/importing/metadata.h"
 #include "core/simulation/scenario_address.h"
 #include "core/simulation/simulated_site.h"
+#include "core/site/source_address.h"
 
 namespace voxwatch {
 
@@ -29,17 +31,19 @@ Decoding decoding_for(const Settings& settings, const Backend& backend, std::ptr
   return decoding;
 }
 
-std::unique_ptr<FrameSource> open_source(const SiteCamera& camera, Decoding decoding) {
+std::unique_ptr<FrameSource> open_source(const SiteCamera& camera, Decoding decoding, const LiveSettings* live) {
+  if (live != nullptr && camera.node.empty() && is_live_source(camera.source))
+    return open_live_source(camera, *live, decoding);
   if (is_scenario(camera.source)) return open_simulated_source(camera);
   return open_file_source(camera, decoding);
 }
 
 std::vector<std::unique_ptr<FrameSource>> open_sources(std::span<const SiteCamera> cameras,
-                                                       Decoding decoding) {
+                                                       Decoding decoding, const LiveSettings* live) {
   std::vector<std::future<std::unique_ptr<FrameSource>>> opening;
   opening.reserve(cameras.size());
   for (const SiteCamera& camera : cameras)
-    opening.push_back(std::async(std::launch::async, open_source, std::cref(camera), decoding));
+    opening.push_back(std::async(std::launch::async, open_source, std::cref(camera), decoding, live));
   std::vector<std::unique_ptr<FrameSource>> sources;
   sources.reserve(cameras.size());
   for (auto& source : opening) sources.push_back(source.get());

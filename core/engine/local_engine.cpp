@@ -7,6 +7,7 @@
 #include "core/compute/placement.h"
 #include "core/engine/camera_feed.h"
 #include "core/engine/inputs.h"
+#include "core/engine/live_time.h"
 #include "core/engine/run_monitor.h"
 #include "core/engine/run_tap.h"
 #include "core/engine/snapshot_maker.h"
@@ -30,7 +31,8 @@ Sources sources_of(const Site& site, const Settings& settings, const Backend& ba
                      "carving.min_cameras is " + std::to_string(settings.carving.min_cameras) +
                          ", but the site has only " + std::to_string(site.cameras.size()) + " cameras");
   }
-  return open_sources(site.cameras, decoding_for(settings, backend, std::ssize(site.cameras)));
+  return open_sources(site.cameras, decoding_for(settings, backend, std::ssize(site.cameras)),
+                      &settings.live);
 }
 
 EngineDescription describe(std::shared_ptr<const Site> site, const Settings& settings, const Backend& backend,
@@ -64,11 +66,12 @@ class LocalEngine final : public Engine {
         placement_(std::move(placement)),
         description_(describe(std::move(site), settings, *backend_, options_)),
         controls_(settings, description_.site),
-        clock_(options_.live),
+        clock_(options_.live, camera_origin(options_)),
         collator_(static_cast<int>(options_.sources.size()), settings.ring_capacity),
         maker_(description_, *backend_, options_.voxels, controls_, events_),
         monitor_(description_, controls_, options_.live, options_.sources) {
     maker_.keep_evidence(options_.evidence);
+    if (options_.live) collator_.close_steps_at(deadlines_for(description_, options_, clock_));
     make_feeds();
     if (settings.profiling.enabled) start_trace(settings.profiling.output_dir);
   }
@@ -129,6 +132,7 @@ class LocalEngine final : public Engine {
                             &SiteCamera::name)) {
       throw std::invalid_argument("a running site cannot change its cameras");
     }
+    if (clock_.follows_wall()) site = in_camera_time(*site, description_.site->epoch);
     controls_.change([&](ControlState& state) { state.site = std::move(site); });
   }
 
@@ -214,8 +218,8 @@ class LocalEngine final : public Engine {
 
   void fuse() {
     const double steps_per_s = description_.settings.system.target_fps;
-    // Live, time passes for the operator even where no camera has a frame.
-    while (const auto step = collator_.take(!options_.live && maker_.idle())) {
+    while (const auto step = collator_.take(maker_.idle())) {
+      // Live, time passes for the operator even where no camera has a frame.
       if (step->arrivals.empty() && !clock_.wait_until(static_cast<double>(step->number) / steps_per_s))
         return;
       std::shared_ptr<const Snapshot> snapshot = maker_.make(*step, started_);
@@ -276,6 +280,7 @@ class LocalEngine final : public Engine {
 
 std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Settings& settings,
                                     EngineOptions options) {
+  if (has_live_source(*site, options)) options.live = true;
   std::unique_ptr<Backend> backend = open_backend(settings);
   // The decoders' threads and the pools' pages take their places from this thread.
   const Placement placement(settings);
@@ -284,6 +289,7 @@ std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Sett
   if (options.sources.empty()) options.sources = sources_of(*site, settings, *backend);
   if (options.sources.size() != site->cameras.size())
     throw std::invalid_argument("each camera needs one source");
+  begin_camera_time(site, options);
   return std::make_unique<LocalEngine>(std::move(site), settings, std::move(options), std::move(backend),
                                        placement);
 }

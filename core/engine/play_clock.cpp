@@ -5,7 +5,13 @@
 
 namespace voxwatch {
 
+double PlayClock::now_s() const {
+  const std::scoped_lock lock(mutex_);
+  return origin_s_ + (paused_ && !follows_wall_ ? 0 : milliseconds_between(origin_, WallClock::now()) / 1000);
+}
+
 void PlayClock::start(double site_time_s) {
+  if (follows_wall_) return;
   const std::scoped_lock lock(mutex_);
   origin_s_ = site_time_s;
   origin_ = WallClock::now();
@@ -14,8 +20,10 @@ void PlayClock::start(double site_time_s) {
 void PlayClock::set_paused(bool paused) {
   const std::scoped_lock lock(mutex_);
   const WallClock::time_point now = WallClock::now();
-  if (!paused_) origin_s_ += milliseconds_between(origin_, now) / 1000;
-  origin_ = now;
+  if (!follows_wall_) {
+    if (!paused_) origin_s_ += milliseconds_between(origin_, now) / 1000;
+    origin_ = now;
+  }
   paused_ = paused;
   changed_.notify_all();
 }
@@ -27,11 +35,10 @@ void PlayClock::stop() {
 }
 
 bool PlayClock::allow_for(double site_time_s) {
-  constexpr double kMostLateS = 0.07;
   const std::scoped_lock lock(mutex_);
   const double slip_s =
       origin_s_ + milliseconds_between(origin_, WallClock::now()) / 1000 - site_time_s - kMostLateS;
-  if (!paced_ || paused_ || slip_s <= 0) return false;
+  if (!paced_ || follows_wall_ || paused_ || slip_s <= 0) return false;
   origin_s_ -= slip_s;
   return std::exchange(slipped_s_, slipped_s_ + slip_s) < 1 && slipped_s_ >= 1;
 }
@@ -50,6 +57,12 @@ std::optional<WallClock::time_point> PlayClock::wait_until(double site_time_s) {
     if (due <= now) return due;
     changed_.wait_until(lock, due);
   }
+}
+
+bool PlayClock::wait_while_paused() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return stopped_ || !paused_; });
+  return !stopped_;
 }
 
 }  // namespace voxwatch

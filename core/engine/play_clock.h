@@ -1,4 +1,5 @@
-// Holds the readers of files to site time: paused, paced like cameras, or not at all. Any thread.
+// Holds the readers of files to site time: paused, paced like cameras, or not at all. Where there are real
+// cameras it is the wall's clock, which neither stands nor slips. Any thread.
 #pragma once
 
 #include <chrono>
@@ -16,7 +17,17 @@ inline double milliseconds_between(WallClock::time_point from, WallClock::time_p
 
 class PlayClock {
  public:
-  explicit PlayClock(bool paced) : paced_(paced) {}
+  // A reader that is further behind makes the clock slip.
+  static constexpr double kMostLateS = 0.07;
+
+  // `wall_origin` is site time 0 for real cameras.
+  explicit PlayClock(bool paced, std::optional<WallClock::time_point> wall_origin = std::nullopt)
+      : paced_(paced),
+        follows_wall_(wall_origin.has_value()),
+        origin_(wall_origin.value_or(WallClock::time_point{})) {}
+
+  bool follows_wall() const { return follows_wall_; }
+  double now_s() const;
 
   // That site time is now.
   void start(double site_time_s);
@@ -31,10 +42,13 @@ class PlayClock {
   // Waits until that site time is due and the clock runs, and returns when it fell due: a reader that cannot
   // keep up must not look punctual. Nothing once the clock has been stopped.
   std::optional<WallClock::time_point> wait_until(double site_time_s);
+  // False once the clock has been stopped.
+  bool wait_while_paused();
 
  private:
   bool paced_;
-  std::mutex mutex_;
+  bool follows_wall_;
+  mutable std::mutex mutex_;
   std::condition_variable changed_;
   double origin_s_ = 0;  // the site time at `origin_`
   WallClock::time_point origin_;

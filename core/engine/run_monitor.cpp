@@ -149,15 +149,23 @@ void RunMonitor::judge_by_clock(const Settings& settings) {
 
 CameraContact RunMonitor::contact_with(std::size_t camera, WallClock::time_point now) const {
   const SourceInfo& source = sources_[camera]->info();
+  const Link link = sources_[camera]->link();
+  const double resumed_s = milliseconds_between(*resumed_, now) / 1000;
   CameraContact contact{
-      .silent_s = std::min(sources_[camera]->waiting_s(now), milliseconds_between(*resumed_, now) / 1000),
-      .frame_period_s = source.fps > 0 ? description_.site->cameras[camera].clock.rate / source.fps : 0};
+      .faulted = link.unfit,
+      .silent_s = std::min(sources_[camera]->waiting_s(now), resumed_s),
+      .frame_period_s = source.fps > 0 ? description_.site->cameras[camera].clock.rate / source.fps : 0,
+      .cause = link.trouble};
   if (!newest_) return contact;
   const CameraStatus& status = newest_->cameras[camera];
-  contact.faulted = status.state == CameraState::kFaulted;
+  if (!source.live) contact.faulted = status.state == CameraState::kFaulted;
   // A gap in the footage. A table has no rows while nothing flies, and a file may start late or end early.
-  if (source.format && status.state != CameraState::kWaiting && status.state != CameraState::kEnded)
-    contact.silent_s = std::max(contact.silent_s, site_time_s() - status.last_frame_time_s);
+  if (source.format && status.state != CameraState::kWaiting && status.state != CameraState::kEnded &&
+      status.state != CameraState::kShed) {
+    const double gap_s = site_time_s() - (status.frames > 0 ? status.last_frame_time_s : description_.first_time_s);
+    // A camera's time runs on through a pause.
+    contact.silent_s = std::max(contact.silent_s, source.live ? std::min(gap_s, resumed_s) : gap_s);
+  }
   return contact;
 }
 

@@ -3,13 +3,15 @@
 namespace voxwatch {
 
 std::optional<Frame> WatchedSource::next(PicturePool* pool) {
-  waiting_since_ = WallClock::now();
+  if (waiting_since_.load() == kNotWaiting) waiting_since_ = WallClock::now();
   try {
     std::optional<Frame> frame = source_->next(pool);
-    end_waiting();
+    if (frame || !info().live) waiting_since_ = kNotWaiting;
+    pass_on_notices();
     return frame;
   } catch (...) {
-    end_waiting();
+    waiting_since_ = kNotWaiting;
+    pass_on_notices();
     throw;
   }
 }
@@ -19,8 +21,7 @@ double WatchedSource::waiting_s(WallClock::time_point now) const {
   return since < now ? milliseconds_between(since, now) / 1000 : 0;
 }
 
-void WatchedSource::end_waiting() {
-  waiting_since_ = kNotWaiting;
+void WatchedSource::pass_on_notices() {
   for (std::string& text : source_->take_notices()) notice(std::move(text));
 }
 

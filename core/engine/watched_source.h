@@ -1,5 +1,5 @@
-// A source that tells how long its reader has been waiting. A source that hangs holds up every step, so
-// snapshots alone cannot say which camera is to blame. One thread reads; any thread may call the rest.
+// A source that tells how long its reader has been waiting. Where all sources hang no step may come,
+// so snapshots alone cannot say which camera is to blame. One thread reads; any thread may call the rest.
 #pragma once
 
 #include <atomic>
@@ -17,16 +17,17 @@ class WatchedSource final : public FrameSource {
 
   const SourceInfo& info() const override { return source_->info(); }
   std::optional<Frame> next(PicturePool* pool) override;
+  Link link() const override { return source_->link(); }
 
   // interrupt() does not reach the source within.
   void interrupt_inner() { source_->interrupt(); }
-  // 0 unless the reader is in next().
+  // Since it first asked for the frame that it has not been given yet; else 0.
   double waiting_s(WallClock::time_point now) const;
 
  private:
   static constexpr WallClock::time_point kNotWaiting = WallClock::time_point::max();
 
-  void end_waiting();
+  void pass_on_notices();
 
   std::unique_ptr<FrameSource> source_;
   std::atomic<WallClock::time_point> waiting_since_ = kNotWaiting;

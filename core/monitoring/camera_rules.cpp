@@ -21,6 +21,7 @@ void CameraRules::judge_contact(const CameraContact& contact, double now_s, cons
   book.set({.rule = AlertRule::kCameraLost, .camera = camera_},
            lost ? std::optional(AlertLevel::kCritical) : std::nullopt, [&] {
              if (!lost) return title_ + " is no longer lost";
+             if (!contact.cause.empty()) return title_ + " is lost: " + contact.cause;
              if (contact.faulted) return title_ + " is lost: its source failed";
              return std::format("{} is lost: no frame for {:.1f} s", title_, contact.silent_s);
            });

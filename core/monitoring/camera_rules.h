@@ -13,6 +13,7 @@ struct CameraContact {
   bool faulted = false;
   double silent_s = 0;        // for which a frame has been awaited; 0 where none is due
   double frame_period_s = 0;  // 0 where unknown
+  std::string cause;          // where it is known
 };
 
 struct CameraNoise {

@@ -105,6 +105,10 @@ void WriteQueue::begin(bool live) {
 void WriteQueue::take_frame(int camera, const Frame& frame) {
   if (level_ < PictureLevel::kClips || !frame.picture.pixels) return;
   Lane& lane = lanes_[camera];
+  if (std::exchange(lane.stream, frame.coded.stream) != frame.coded.stream) {
+    lane.remuxed.reset();
+    lane.broken = true;
+  }
   if (!lane.remuxed) lane.remuxed = frame.coded.stream && can_remux(*frame.coded.stream);
   const auto has_no_time = [](const auto& packet) { return packet->pts == AV_NOPTS_VALUE; };
   if (*lane.remuxed && std::ranges::any_of(frame.coded.packets, has_no_time)) {

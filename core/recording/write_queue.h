@@ -105,6 +105,7 @@ class WriteQueue final : public RunTap {
     std::optional<bool> remuxed;
     bool broken = true;
     bool begun = false;
+    std::shared_ptr<const CodedStream> stream;  // a live camera's changes with each break
   };
   struct Loss {
     std::int64_t count = 0;

@@ -33,6 +33,12 @@ std::string shown_source(const std::string& source) {
   if (const std::size_t at = shown.rfind('@'); at != std::string::npos)
     shown.replace(start, at - start, "***");
   if (const std::size_t query = shown.find('?'); query != std::string::npos) shown.replace(query, -1, "?***");
+  // Some cameras take the password in the path, as in /user=admin_password=secret_channel=1.
+  const std::string lower = lower_case(shown);
+  const std::size_t path = lower.find('/', start);
+  const std::size_t word = std::min(lower.find("pass", path), lower.find("pwd", path));
+  if (const std::size_t sign = lower.find('=', word); sign != std::string::npos)
+    shown.replace(sign, -1, "=***");
   return shown;
 }
 

@@ -59,11 +59,11 @@ class EngineAlerts : public ::testing::Test {
     return std::ranges::any_of(alerts_, wanted);
   }
 
-  void open_with_a_camera_that_hangs() {
+  void open_with_a_camera_that_hangs(int frames_of_the_other = 1'000'000) {
     site_.cameras.resize(2);
     settings_.alerts.camera_lost_s = 0.1;
     options_.live = true;
-    options_.sources.push_back(std::make_unique<HangingSource>(1'000'000));
+    options_.sources.push_back(std::make_unique<HangingSource>(frames_of_the_other));
     options_.sources.push_back(std::make_unique<HangingSource>(3));
     open();
   }
@@ -97,8 +97,8 @@ TEST_F(EngineAlerts, OfflineAZoneThatIsAddedRaisesAnAlertForEachTrackInTheNextSt
   }
 }
 
-TEST_F(EngineAlerts, ACameraThatHangsIsNamedThoughNoStepComesUntilAlertsAreSwitchedOff) {
-  open_with_a_camera_that_hangs();
+TEST_F(EngineAlerts, CamerasThatHangAreNamedThoughNoStepComesUntilAlertsAreSwitchedOff) {
+  open_with_a_camera_that_hangs(3);
   engine_->start();
   EXPECT_TRUE(await(AlertRule::kCameraLost, true, 1));
   EXPECT_TRUE(await(AlertRule::kFrameRate, true));

@@ -27,6 +27,7 @@ class ScriptedSource final : public FrameSource {
   const SourceInfo& info() const override { return info_; }
   std::optional<Frame> next(PicturePool* /*pool*/) override {
     if (interrupted()) return std::nullopt;
+    before_frame(played_);
     if (played_ < frames_) return Frame{played_++ / info_.fps};
     if (!last_words.empty()) notice(last_words);
     at_end_();
@@ -34,6 +35,7 @@ class ScriptedSource final : public FrameSource {
   }
 
   std::string last_words;
+  std::function<void(int)> before_frame = [](int) {};
 
  private:
   SourceInfo info_;
@@ -195,21 +197,24 @@ TEST_F(EngineTest, CamerasOfDifferentSizeDepthAndRateFindTheFlyersTogether) {
 TEST_F(EngineTest, LiveItDropsTheOldestFramesAndCountsThem) {
   constexpr int kFrames = 200;
   constexpr double kFps = 10'000;
-  std::latch sources_ended(2);
-  for (int i = 0; i < 2; ++i) script(kFrames, kFps, [&] { sources_ended.count_down(); });
+  std::latch first_step(1), source_ended(1);
+  script(kFrames, kFps, [&] { source_ended.count_down(); }).before_frame = [&](int frame) {
+    if (frame == 2) first_step.wait();
+  };
+  script(0);
   settings_.system.target_fps = kFps;
   options_.live = true;
-  after_step_ = [&](const Snapshot&) { sources_ended.wait(); };
+  after_step_ = [&](const Snapshot& snapshot) {
+    if (snapshot.step == 0) first_step.count_down();
+    source_ended.wait();
+  };
   ASSERT_EQ(run(), EngineState::kFinished);
-  for (int camera = 0; camera < 2; ++camera) {
-    // The step in hand, those collated ahead, one being judged, and the queue.
-    EXPECT_LE(at_last(camera).frames, 1 + 3 + 1 + 3);
-    EXPECT_EQ(at_last(camera).frames + at_last(camera).dropped, kFrames);
-    for (int back = 1; back <= 3; ++back) {
-      EXPECT_DOUBLE_EQ(steps_.at(steps_.size() - back).cameras[camera].last_frame_time_s,
-                       (kFrames - back) / kFps);
-    }
-  }
+  // The step in hand, those collated ahead, one being judged, and the queue.
+  EXPECT_LE(at_last(0).frames, 1 + 3 + 1 + 3);
+  EXPECT_EQ(at_last(0).frames + at_last(0).drops.queue, kFrames);
+  EXPECT_EQ(at_last(0).dropped, at_last(0).drops.queue);
+  for (int back = 1; back <= 3; ++back)
+    EXPECT_DOUBLE_EQ(steps_.at(steps_.size() - back).cameras[0].last_frame_time_s, (kFrames - back) / kFps);
 }
 
 TEST_F(EngineTest, APauseHoldsTheRunAndLosesNoFrame) {
