@@ -30,8 +30,11 @@ std::string shown_source(const std::string& source) {
   if (!is_url(source)) return source;
   std::string shown = source;
   const std::size_t start = shown.find("://") + 3;
-  if (const std::size_t at = shown.rfind('@'); at != std::string::npos)
-    shown.replace(start, at - start, "***");
+  if (const std::size_t at = shown.rfind('@'); at != std::string::npos) {
+    // An @ in a query's value may have a password on both sides.
+    const bool in_value = shown.find('=', shown.find_first_of("/?", start)) < at;
+    shown.replace(start, in_value ? std::string::npos : at - start, "***");
+  }
   if (const std::size_t query = shown.find('?'); query != std::string::npos) shown.replace(query, -1, "?***");
   // Some cameras take the password in the path, as in /user=admin_password=secret_channel=1.
   const std::string lower = lower_case(shown);

@@ -241,6 +241,7 @@ TEST(LiveAddress, WhatCannotBeReadIsRefusedWithoutItsPassword) {
   EXPECT_TRUE(mentions(refusal("http://camera.invalid/x\r\nHost: a"), {"control character"}));
   EXPECT_TRUE(mentions(refusal("/dev/video0", {.offset_s = -30}), {"within 1 s"}));
   EXPECT_EQ(refusal("RTSP://a:s3@cr3t@[::1]:554/x?y=1", {.offset_s = -0.2}), "(accepted)");
+  EXPECT_EQ(shown_source("http://camera.invalid/video?pwd=s3@cr3t"), "http://***");
   EXPECT_EQ(shown_source("rtsp://camera.invalid/user=admin_password=s3cr3t_channel=1"),
             "rtsp://camera.invalid/user=admin_password=***");
 }
