@@ -158,11 +158,13 @@ CameraContact RunMonitor::contact_with(std::size_t camera, WallClock::time_point
       .cause = link.trouble};
   if (!newest_) return contact;
   const CameraStatus& status = newest_->cameras[camera];
+  contact.missed = status.state == CameraState::kLost;
   if (!source.live) contact.faulted = status.state == CameraState::kFaulted;
   // A gap in the footage. A table has no rows while nothing flies, and a file may start late or end early.
   if (source.format && status.state != CameraState::kWaiting && status.state != CameraState::kEnded &&
       status.state != CameraState::kShed) {
-    const double gap_s = site_time_s() - (status.frames > 0 ? status.last_frame_time_s : description_.first_time_s);
+    const double gap_s =
+        site_time_s() - (status.frames > 0 ? status.last_frame_time_s : description_.first_time_s);
     // A camera's time runs on through a pause.
     contact.silent_s = std::max(contact.silent_s, source.live ? std::min(gap_s, resumed_s) : gap_s);
   }

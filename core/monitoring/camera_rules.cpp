@@ -17,7 +17,7 @@ void CameraRules::judge_contact(const CameraContact& contact, double now_s, cons
       contact.faulted ||
       contact.silent_s > std::max(settings.camera_lost_s, kLeastMissedFrames * contact.frame_period_s);
   // The silence was the wait, so only the return is held.
-  const bool lost = lost_.update(gone, !gone, now_s, gone ? 0 : settings.hold_s);
+  const bool lost = lost_.update(gone, !gone && !contact.missed, now_s, gone ? 0 : settings.hold_s);
   book.set({.rule = AlertRule::kCameraLost, .camera = camera_},
            lost ? std::optional(AlertLevel::kCritical) : std::nullopt, [&] {
              if (!lost) return title_ + " is no longer lost";

@@ -14,6 +14,7 @@ struct CameraContact {
   double silent_s = 0;        // for which a frame has been awaited; 0 where none is due
   double frame_period_s = 0;  // 0 where unknown
   std::string cause;          // where it is known
+  bool missed = false;        // the steps go on without it, though a pause may have cut its silence short
 };
 
 struct CameraNoise {
