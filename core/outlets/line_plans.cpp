@@ -9,7 +9,7 @@ namespace voxwatch {
 namespace {
 
 template <class LineOf>
-auto writing_lines(const std::shared_ptr<LineFile>& file, LineOf line_of) {
+auto writing_lines(const std::shared_ptr<LineFile>& file, const LineOf& line_of) {
   return [=](Outlet& outlet, const std::stop_token& stop) {
     while (!outlet.finished() && !stop.stop_requested()) {
       const std::optional<Report> report = outlet.next(Outlet::Seconds(60));
