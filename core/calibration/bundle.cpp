@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <numeric>
 
 #include "core/calibration/quantile.h"
 #include "core/geometry/rotation.h"
@@ -29,6 +30,7 @@ enum Unknown : int {
   kCentreY,
   kK1,
   kK2,
+  kK3,
   kCount
 };
 using Changes = std::array<double, kCount>;
@@ -39,14 +41,17 @@ constexpr double kFree = 1e6;
 
 constexpr double kRoughSample = 250;  // sightings for each camera
 constexpr double kFineSample = 2000;
+constexpr double kOwnNoise = 0.85;
 constexpr double kOutlierNoises = 2.5;
 
 // How far a clock or a lens is taken to be from what was expected.
-constexpr double kRateDoubt = 1e-3;
+constexpr double kRateDoubt = 5e-3;
 constexpr double kReadoutDoubtS = 0.02;
 constexpr double kAspectDoubt = 0.001;
+constexpr double kStretchDoubt = 1.5;
 constexpr double kGivenFocalDoubt = 0.03;
 constexpr double kGivenTermDoubt = 0.02;
+constexpr double kUsualReach = 2;            // the picture's width, in focal lengths, up to which they hold
 constexpr double kGivenCentreDoubt = 0.004;  // of the picture's width
 constexpr double kGuessedFocalDoubt = 0.5;
 constexpr double kGuessedTermDoubt = 0.1;
@@ -71,25 +76,39 @@ struct Adjustable {
     camera.lens.centre_px = camera.lens.centre_px + Vec2{by[kCentreX], by[kCentreY]};
     camera.lens.distortion[0] += by[kK1];
     camera.lens.distortion[1] += by[kK2];
+    camera.lens.distortion[4] += by[kK3];
     return camera;
   }
 };
 
-Changes leeway_of(const RigCamera& camera, bool is_anchor, Finish finish) {
+double aspect_change(const RigCamera& camera) {
+  const Vec2 now = camera.lens.focal_px, expected = camera.expected_lens.focal_px;
+  return std::log(now.y / now.x * expected.x / expected.y);
+}
+
+Changes leeway_of(const Rig& rig, int index, Finish finish) {
+  const RigCamera& camera = rig.cameras[index];
   Changes leeway{};
   const bool fine = finish == Finish::kFine;
-  if (!is_anchor) {
+  if (index != rig.anchor) {
     std::fill_n(leeway.begin(), kDelay + 1, kFree);
     leeway[kRate] = kRateDoubt * camera.expected_clock.rate;
   }
   if (fine) leeway[kReadout] = std::min(kReadoutDoubtS, 0.6 * camera.footage->frame_s);
   if (camera.trust == LensTrust::kKept) return leeway;
-  const bool given = camera.trust == LensTrust::kGiven;
-  leeway[kFocal] = camera.trust == LensTrust::kGuessed ? kGuessedFocalDoubt : kGivenFocalDoubt;
-  if (fine || !given) leeway[kK1] = given ? kGivenTermDoubt : kGuessedTermDoubt;
+  const bool given = camera.trust == LensTrust::kGiven, guessed = camera.trust == LensTrust::kGuessed;
+  leeway[kFocal] = guessed ? kGuessedFocalDoubt : kGivenFocalDoubt;
+  // In a wide lens, a small change to a term throws the picture's corners far out, where little was seen.
+  const double narrowness =
+      std::min(1.0, std::pow(kUsualReach * camera.lens.focal_px.x / camera.lens.size.width, 2));
+  if (fine || !given) leeway[kK1] = given ? kGivenTermDoubt * narrowness : kGuessedTermDoubt;
+  // Pixels are square or else far from it, so the doubt grows with what has been found.
+  const double stretch = std::abs(aspect_change(camera));
+  if (fine || (guessed && rig.placed().size() > 2))
+    leeway[kAspect] = kAspectDoubt + (guessed ? kStretchDoubt * stretch : 0);
   if (!fine) return leeway;
-  leeway[kK2] = given ? kGivenTermDoubt : kGuessedTermDoubt / 2;
-  leeway[kAspect] = kAspectDoubt;
+  leeway[kK2] = given ? kGivenTermDoubt * std::pow(narrowness, 2) : kGuessedTermDoubt / 2;
+  leeway[kK3] = given ? kGivenTermDoubt * std::pow(narrowness, 3) : kGuessedTermDoubt / 10;
   leeway[kCentreX] = leeway[kCentreY] =
       (given ? kGivenCentreDoubt : kGuessedCentreDoubt) * camera.lens.size.width;
   return leeway;
@@ -103,11 +122,12 @@ class Expectation : public ceres::SizedCostFunction<kCount, kCount> {
     strayed_[kRate] = now.clock.rate - now.expected_clock.rate;
     strayed_[kReadout] = now.clock.readout_s - now.expected_clock.readout_s;
     strayed_[kFocal] = std::log(now.lens.focal_px.x / expected.focal_px.x);
-    strayed_[kAspect] = std::log(now.lens.focal_px.y / expected.focal_px.y) - strayed_[kFocal];
+    strayed_[kAspect] = aspect_change(now);
     strayed_[kCentreX] = now.lens.centre_px.x - expected.centre_px.x;
     strayed_[kCentreY] = now.lens.centre_px.y - expected.centre_px.y;
     strayed_[kK1] = now.lens.distortion[0] - expected.distortion[0];
     strayed_[kK2] = now.lens.distortion[1] - expected.distortion[1];
+    strayed_[kK3] = now.lens.distortion[4] - expected.distortion[4];
   }
 
   bool Evaluate(const double* const* unknowns, double* residuals, double** jacobians) const override {
@@ -165,6 +185,7 @@ class Reprojection : public ceres::SizedCostFunction<2, 3, kCount> {
     columns[kCentreY] = {0, 1};
     columns[kK1] = by_term(&Lens<double>::k1);
     columns[kK2] = by_term(&Lens<double>::k2);
+    columns[kK3] = by_term(&Lens<double>::k3);
     const Vec3 turn{unknowns[1][kTurn], unknowns[1][kTurn + 1], unknowns[1][kTurn + 2]};
     int row = 0;
     for (const auto axis : {&Vec2::x, &Vec2::y}) {
@@ -199,17 +220,18 @@ ceres::Solver::Options quiet_options() {
   return options;
 }
 
-// Half of it is pooled: alone, a camera that is trusted more is fitted better, and ends up trusted wholly.
+// Part of it is pooled: alone, a camera that is trusted more is fitted better, and ends up trusted wholly.
 void learn_noise(Rig& rig, std::span<const Sighting> sightings) {
   const std::vector<std::vector<double>> residuals = residuals_px(rig, sightings);
   std::vector<double> angles;
   for (const int index : rig.placed())
     angles.push_back(median(residuals[index]) / rig.cameras[index].lens.focal_px.x);
-  const double pooled = median(angles);
+  const double pooled = std::reduce(angles.begin(), angles.end()) / static_cast<double>(angles.size());
   for (const int index : rig.placed()) {
     if (residuals[index].empty()) continue;
     RigCamera& camera = rig.cameras[index];
-    camera.noise_px = std::max(0.02, (median(residuals[index]) + pooled * camera.lens.focal_px.x) / 2);
+    camera.noise_px =
+        std::max(0.02, std::lerp(pooled * camera.lens.focal_px.x, median(residuals[index]), kOwnNoise));
   }
 }
 
@@ -245,7 +267,7 @@ void adjust(Rig& rig, std::vector<Sighting>& sightings, Finish finish) {
   for (const int index : rig.placed()) {
     const RigCamera& camera = rig.cameras[index];
     cameras[index] = {&camera, camera.footage_time_s(sightings[sightings.size() / 2].time_s, 0),
-                      leeway_of(camera, index == rig.anchor, finish)};
+                      leeway_of(rig, index, finish)};
     problem.AddResidualBlock(new Expectation(cameras[index]), nullptr, cameras[index].changes.data());
     ordering->AddElementToGroup(cameras[index].changes.data(), 1);
   }

@@ -12,6 +12,7 @@ constexpr double kStride = 0.05;
 constexpr std::size_t kStretchStrides = 8;
 constexpr double kOnPath = 0.03;
 constexpr double kNoticeable = 0.015;
+constexpr double kExact = 0.007;
 constexpr double kNowhere = std::numeric_limits<double>::infinity();
 
 // What the others saw, as this camera would.
@@ -71,27 +72,40 @@ double slipped_share(const Rig& rig, int camera) {
   const Footage& footage = *rig.cameras[camera].footage;
   const double spread = footage.range.spread;
   const std::vector<Curve> expected = expected_trails(rig, camera);
-  int tried = 0, steady = 0, slipped = 0;
+  // What another trail shows on time is no evidence against the clock: this one only passes the same way.
+  const auto shown_on_time = [&](const Curve& own, Vec3 at, double time_s) {
+    return std::ranges::any_of(footage.trails, [&](const Curve& other) {
+      const std::optional<Vec3> seen = &other == &own ? std::nullopt : point_on(other, time_s);
+      return seen && norm(*seen - at) < 2 * kOnPath * spread;
+    });
+  };
+  int tried = 0, steady = 0, slipped = 0, exact = 0;
   for (const Curve& trail : footage.trails) {
+    const int explained = steady + slipped;
+    int stretches = 0;
     const Curve strides = strides_of(trail, kStride * spread);
     for (std::size_t first = 0; first + kStretchStrides <= strides.size(); first += kStretchStrides) {
       const auto stretch = std::span(strides).subspan(first, kStretchStrides);
       double on_time_px = kNowhere;
       for (const Curve& other : expected) on_time_px = std::min(on_time_px, miss_px(stretch, other, 0));
       if (on_time_px == kNowhere) continue;
-      ++tried;
+      ++stretches;
+      if (on_time_px < kExact * spread) ++exact;
       const Fit fit =
           on_time_px > kNoticeable * spread ? best_slip(stretch, expected, kOnPath * spread) : Fit{};
       if (fit.miss_px < std::min(kOnPath * spread, on_time_px / 3) &&
           std::abs(fit.slip_s) > footage.frame_s) {
-        ++slipped;
+        const CurvePoint& middle = stretch[stretch.size() / 2];
+        if (!shown_on_time(trail, middle.at, middle.time_s + fit.slip_s)) ++slipped;
       } else if (on_time_px < kOnPath * spread) {
         ++steady;
       }
     }
+    if (steady + slipped > explained) tried += stretches;  // else it is of something that the others missed
   }
-  // A few stretches lie on some path by chance.
-  if (slipped < 3 || 4 * (slipped + steady) < tried) return 0;
+  // A few stretches lie on some path by chance, and under a wrong lens many do. But none is then exact.
+  const double least_share = 2 * exact > steady ? 0.25 : 0.65;
+  if (slipped < 3 || slipped + steady < least_share * tried) return 0;
   return static_cast<double>(slipped) / (slipped + steady);
 }
 

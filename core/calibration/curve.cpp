@@ -47,6 +47,20 @@ Curve strides_of(const Curve& curve, double stride) {
   return kept;
 }
 
+double crowd_of(std::span<const Curve> curves) {
+  std::vector<std::pair<double, double>> spans;
+  spans.reserve(curves.size());
+  for (const Curve& curve : curves) spans.emplace_back(curve.front().time_s, curve.back().time_s);
+  std::ranges::sort(spans);
+  double all_s = 0, any_s = 0, until_s = spans.empty() ? 0 : spans.front().first;
+  for (const auto& [first_s, last_s] : spans) {
+    all_s += last_s - first_s;
+    any_s += std::max(0.0, last_s - std::max(first_s, until_s));
+    until_s = std::max(until_s, last_s);
+  }
+  return any_s > 0 ? all_s / any_s : 0;
+}
+
 Range range_of(std::span<const Curve> curves) {
   Range range = range_by_strides(curves, 0);
   // The first spread is too small where the flyer mostly hovers.

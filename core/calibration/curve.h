@@ -29,6 +29,9 @@ Vec3 nearest_in_time(const Curve& curve, double time_s);
 // The points at which the curve has gone another `stride`, so that hovering counts once.
 Curve strides_of(const Curve& curve, double stride);
 
+// How many of them run at once, on average over the time in which any does.
+double crowd_of(std::span<const Curve> curves);
+
 // How far and how fast a set of curves ranges. It is the yardstick for every tolerance.
 struct Range {
   Vec3 centre;

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <format>
 #include <numbers>
 
@@ -41,14 +42,19 @@ double aim_uncertainty_deg(const std::array<Rig, 2>& fits, int camera) {
   return median(angles) * 90 / std::numbers::pi;
 }
 
-// Any camera could be turned about such a line with no change to what it sees.
-bool is_one_line(std::span<const Sighting> sightings) {
-  const std::vector<Curve> paths = paths_of(sightings);
-  const Range range = range_of(paths);
-  std::vector<Vec3> points;
-  for (const Curve& path : paths) {
-    for (const CurvePoint& point : strides_of(path, 0.1 * range.spread)) points.push_back(point.at);
+// Judged by its rays, since a false solve can bend a line in space into any shape.
+bool saw_one_line(const Solution& solution, int index) {
+  const Camera unposed(solution.rig.cameras[index].expected_lens, {});
+  std::vector<Curve> seen(1);
+  for (const Sighting& sighting : solution.sightings) {
+    for (const View& view : sighting.views) {
+      const std::optional<Vec3> ray = view.camera == index ? unposed.ray(view.glimpse.pixel) : std::nullopt;
+      if (ray) seen[0].push_back({static_cast<double>(seen[0].size()), *ray * (1 / ray->z)});
+    }
   }
+  const Range range = range_of(seen);
+  std::vector<Vec3> points;
+  for (const CurvePoint& point : strides_of(seen[0], 0.1 * range.spread)) points.push_back(point.at);
   Vec3 mean;
   for (const Vec3 point : points) mean = mean + point * (1.0 / static_cast<double>(points.size()));
   Vec3 axis{0.6, 0.5, 0.4};
@@ -79,7 +85,9 @@ std::string weakness(const Solution& solution, int index, const CameraReport& re
   if (*report.held_out_median_px > std::max(0.0015 * camera.lens.size.width, 2 * camera.footage->jitter_px)) {
     return "its rays miss by much; check that it stood still, and kept its zoom, focus and stabiliser fixed";
   }
-  if (*report.aim_uncertainty_deg > kWeakAimDeg || support(solution, index) < kWeakSupport) {
+  // Two halves of a short flight may agree by chance, so less is allowed them.
+  const double most_deg = kWeakAimDeg * std::min(1.0, std::pow(support(solution, index) / kWeakSupport, 2));
+  if (*report.aim_uncertainty_deg > most_deg) {
     return "it shares too little with the others; fly through more of its picture, near and far";
   }
   return "";
@@ -125,7 +133,8 @@ std::optional<std::string> judge(const Solution& solution, std::span<CameraRepor
         "its solve diverged; check the lens that the site gives it, and fly through more of its picture";
     failure = std::format("the solve of {} diverged", in_quotes(report.name));
   }
-  if (is_one_line(solution.sightings)) {
+  // Any camera could be turned about such a line with no change to what it sees.
+  if (std::ranges::all_of(solution.rig.placed(), [&](int index) { return saw_one_line(solution, index); })) {
     return "all that the cameras saw together lies on one line, which fixes no pose; fly curves, at several "
            "heights";
   }

@@ -5,76 +5,24 @@
 #include <algorithm>
 #include <random>
 
+#include "core/calibration/pieces.h"
 #include "core/calibration/relations.h"
 
 namespace voxwatch::calibration {
 namespace {
 
 // Lengths are in units of a record's spread.
-constexpr double kStride = 0.1;
 constexpr double kChanceMiss = 0.07;  // a piece that misses by more is no evidence
 constexpr double kLeastMiss = 0.003;  // nor is one that misses by less any better
 constexpr double kCoarsestStep = 0.05;
 constexpr double kFinestStep = 0.012;
 constexpr double kCheapSteps = 800;
 constexpr double kSweepFits = 6;
+constexpr double kLaterSweepFits = 30;
 constexpr double kPeakFits = 150;
-constexpr std::size_t kMostPieces = 28;
-constexpr std::size_t kMostSamples = 14;  // of a piece
-constexpr int kLeastSamples = 4;
 constexpr std::size_t kMostPartners = 8;
 constexpr int kPeaksRevisited = 16;
 constexpr std::size_t kReturned = 3;
-
-struct Piece {
-  int curve = 0;
-  Curve samples;
-  double weight = 1;  // the strides that each sample stands for
-};
-
-std::vector<Piece> cut_into_pieces(std::span<const Curve> curves, const Range& range) {
-  std::vector<Curve> strides;
-  std::size_t total = 0;
-  for (const Curve& curve : curves)
-    total += strides.emplace_back(strides_of(curve, kStride * range.spread)).size();
-  const std::size_t longest = std::clamp<std::size_t>(total / 8, 8, 40);
-  std::vector<Piece> pieces;
-  for (int curve = 0; curve < std::ssize(strides); ++curve) {
-    const Curve& all = strides[curve];
-    if (all.size() < kLeastSamples) continue;
-    const std::size_t parts = (all.size() + longest - 1) / longest;
-    for (std::size_t part = 0; part < parts; ++part) {
-      const std::size_t first = all.size() * part / parts, length = all.size() * (part + 1) / parts - first;
-      const std::size_t count = std::min(length, kMostSamples);
-      Piece piece{curve, {}, static_cast<double>(length) / static_cast<double>(count)};
-      for (std::size_t i = 0; i < count; ++i)
-        piece.samples.push_back(all[first + i * (length - 1) / (count - 1)]);
-      pieces.push_back(std::move(piece));
-    }
-  }
-  return pieces;
-}
-
-// Long pieces are favoured. Later rounds keep to one stretch of time, over which the clocks drift less.
-std::vector<Piece> choose_pieces(std::vector<Piece> pieces, int round) {
-  std::mt19937 random(round + 1);
-  if (round > 0 && pieces.size() > kMostPieces) {
-    std::ranges::stable_sort(pieces, {}, [](const Piece& piece) { return piece.samples.front().time_s; });
-    const double place = std::fmod(0.62 * (round - 1) + 0.25, 1.0);
-    pieces.erase(pieces.begin(), pieces.begin() + std::lround(place * (pieces.size() - kMostPieces)));
-    pieces.resize(std::min(pieces.size(), 2 * kMostPieces));
-  }
-  std::vector<std::pair<double, std::size_t>> ranks;
-  ranks.reserve(pieces.size());
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    ranks.emplace_back(-pieces[i].weight * pieces[i].samples.size() * (50 + random() % 50), i);
-  }
-  std::ranges::sort(ranks);
-  std::vector<Piece> chosen;
-  for (std::size_t i = 0; i < std::min(kMostPieces, ranks.size()); ++i)
-    chosen.push_back(pieces[ranks[i].second]);
-  return chosen;
-}
 
 std::pair<double, double> span_of(std::span<const Curve> curves) {
   double first_s = curves.front().front().time_s, last_s = first_s;
@@ -92,6 +40,7 @@ class Search {
       : target_(target), probe_range_(range_of(probe)), target_range_(range_of(target)), round_(round) {
     if (!(probe_range_.spread > 0 && target_range_.spread > 0)) return;
     pieces_ = choose_pieces(cut_into_pieces(probe, probe_range_), round);
+    for (const Curve& curve : target) target_spans_.emplace_back(curve.front().time_s, curve.back().time_s);
     const auto [probe_first_s, probe_last_s] = span_of(probe);
     const auto [target_first_s, target_last_s] = span_of(target);
     first_offset_s_ = target_first_s - probe_last_s;
@@ -108,7 +57,8 @@ class Search {
   std::vector<Alignment> run() const {
     if (pieces_.empty()) return {};
     std::vector<double> evidence(steps_);
-    tbb::parallel_for(0, steps_, [&](int step) { evidence[step] = align_at(step, kSweepFits).evidence; });
+    const int fits = static_cast<int>(round_ == 0 ? kSweepFits : kLaterSweepFits);
+    tbb::parallel_for(0, steps_, [&](int step) { evidence[step] = align_at(step, fits).evidence; });
     std::vector<Alignment> peaks;
     const int apart = static_cast<int>(0.5 * crossing_s_ / step_s_) + 2;
     while (std::ssize(peaks) < kPeaksRevisited) {
@@ -134,7 +84,7 @@ class Search {
     peaks.resize(std::min(peaks.size(), kReturned));
     for (Alignment& peak : peaks) {
       peak.lead = peak.evidence / std::max(chance, 1.0);
-      peak.whole_probe = pieces_.size() < kMostPieces;
+      peak.exhaustive = round_ > 0 && pieces_.size() < kMostPieces;
     }
     return peaks;
   }
@@ -146,6 +96,7 @@ class Search {
   struct Pair {
     Sums sums{};
     CurveMatch match;
+    int samples = 0;
   };
   using Partners = std::vector<Pair>;  // of one piece
 
@@ -215,7 +166,10 @@ class Search {
 
   Partners partners_of(const Piece& piece, double offset_s) const {
     Partners partners;
+    const double from_s = piece.samples.front().time_s + offset_s,
+                 until_s = piece.samples.back().time_s + offset_s;
     for (int index = 0; index < std::ssize(target_); ++index) {
+      if (target_spans_[index].first > until_s || target_spans_[index].second < from_s) continue;
       const Curve& curve = target_[index];
       const auto first =
           std::ranges::lower_bound(piece.samples, curve.front().time_s - offset_s, {}, &CurvePoint::time_s);
@@ -227,6 +181,7 @@ class Search {
         const std::optional<Vec3> point = point_on(curve, sample->time_s + offset_s);
         if (!point) break;
         pair.match.until_s = sample->time_s;
+        ++pair.samples;
         const auto a = Model::probe((sample->at - probe_range_.centre) * (1 / probe_range_.spread));
         const auto b = Model::target((*point - target_range_.centre) * (1 / target_range_.spread));
         for (std::size_t i = 0; i < a.size(); ++i) {
@@ -242,7 +197,10 @@ class Search {
     std::vector<std::pair<double, std::size_t>> ranks;
     ranks.reserve(partners.size());
     for (std::size_t i = 0; i < partners.size(); ++i) {
-      ranks.emplace_back(-evidence_of(Model::fit(partners[i].sums), partners[i], kLeastMiss / 10), i);
+      const Pair& pair = partners[i];
+      const double spare = 1 - Model::kLeastPoints / static_cast<double>(pair.samples);
+      ranks.emplace_back(
+          spare > 0 ? -spare * evidence_of(Model::fit(pair.sums), pair, kLeastMiss / 10) : -spare, i);
     }
     std::ranges::sort(ranks);
     Partners kept;
@@ -291,6 +249,7 @@ class Search {
   }
 
   std::span<const Curve> target_;
+  std::vector<std::pair<double, double>> target_spans_;
   Range probe_range_, target_range_;
   int round_;
   std::vector<Piece> pieces_;
@@ -303,6 +262,7 @@ class Search {
 
 std::vector<Alignment> search_offsets(std::span<const Curve> probe, std::span<const Curve> target,
                                       Relation relation, int round) {
+  if (relation == Relation::kPictureAndPicture && crowd_of(target) > kLargestCrowd) return {};
   if (relation == Relation::kPictureAndPicture) return Search<Epipolar>(probe, target, round).run();
   if (relation == Relation::kPictureAndSpace) return Search<Projective>(probe, target, round).run();
   return Search<Similar>(probe, target, round).run();

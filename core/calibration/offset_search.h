@@ -11,6 +11,9 @@
 
 namespace voxwatch::calibration {
 
+// With more curves than this at once, there are too many pairings to try.
+inline constexpr double kLargestCrowd = 50;
+
 // What the probe and the target are.
 enum class Relation : std::uint8_t { kPictureAndPicture, kPictureAndSpace, kSpaceAndSpace };
 
@@ -22,12 +25,12 @@ struct CurveMatch {
 struct Alignment {
   double offset_s = 0;  // the target's time less the probe's
   double evidence = 0;
-  double lead = 0;           // its evidence over that of the best offset that is not returned
-  bool whole_probe = false;  // another round would see no more of it
+  double lead = 0;          // its evidence over that of the best offset that is not returned
+  bool exhaustive = false;  // another round would find no more
   std::vector<CurveMatch> matches;
 };
 
-// The few best offsets, best first. Each `round` looks at other parts of the probe.
+// The few best offsets, best first. Each later `round` looks harder, and at other parts of the probe.
 std::vector<Alignment> search_offsets(std::span<const Curve> probe, std::span<const Curve> target,
                                       Relation relation, int round = 0);
 

@@ -1,6 +1,7 @@
 #include "core/calibration/placement.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/calibration/bundle.h"
 #include "core/calibration/clock_check.h"
@@ -15,8 +16,12 @@ constexpr double kLeastSupport = 2;
 constexpr double kLeastLead = 1.15;
 constexpr double kRoughMisfit = 2;   // before lenses and shutters are refined
 constexpr double kSoundMiss = 0.01;  // of a spread
-constexpr double kSettlingPasses = 4;
+constexpr int kMostSettlingPasses = 10;
+constexpr double kLeastAgreement = 0.6;
 constexpr double kMirrorLead = 1.1;
+constexpr double kCertainLead = 2;
+constexpr double kFarPx = 1e6;
+constexpr double kResumedNoise = 0.0006;  // of the picture's width
 constexpr int kRounds = 3;
 
 std::optional<Vec2> on_plane(const Camera& unposed, Vec2 pixel) {
@@ -26,11 +31,16 @@ std::optional<Vec2> on_plane(const Camera& unposed, Vec2 pixel) {
 }
 
 // First on the matches that the search gave, then on all that the better geometry brings together.
-void settle(Solution& solution) {
+void settle(Solution& solution, int newcomer) {
   refresh(solution.rig, solution.sightings);
-  for (int pass = 0; pass < kSettlingPasses; ++pass) {
-    if (pass >= 2) solution.sightings = gather_sightings(solution.rig);
+  for (int pass = 0; pass < 2; ++pass) adjust(solution.rig, solution.sightings, Finish::kRough);
+  // A clock that runs at another rate matches for a little longer with each pass.
+  double before = 0;
+  for (int pass = 0; pass < kMostSettlingPasses; ++pass) {
+    solution.sightings = gather_sightings(solution.rig);
     adjust(solution.rig, solution.sightings, Finish::kRough);
+    const double now = support(solution, newcomer);
+    if (now <= 1.05 * std::exchange(before, now)) break;
   }
 }
 
@@ -71,7 +81,7 @@ double resect(RigCamera& camera, std::span<const Vec2> pixels, std::span<const V
       std::vector<double> misses_px;
       misses_px.reserve(pixels.size());
       for (std::size_t i = 0; i < pixels.size(); ++i) {
-        misses_px.push_back(norm(posed.project(points[i]).value_or(Vec2{1e6, 1e6}) - pixels[i]));
+        misses_px.push_back(norm(posed.project(points[i]).value_or(Vec2{kFarPx, kFarPx}) - pixels[i]));
       }
       if (const double miss_px = median(misses_px); miss_px < 0.95 * least_px) {
         least_px = miss_px;
@@ -80,6 +90,24 @@ double resect(RigCamera& camera, std::span<const Vec2> pixels, std::span<const V
       }
     }
     if (camera.trust != LensTrust::kGuessed) break;
+  }
+  return least_px;
+}
+
+// Some formats squeeze a wide picture into fewer columns, or stretch it over more.
+double resect_with_any_pixels(RigCamera& camera, std::span<const Vec2> pixels, std::span<const Vec3> points) {
+  const RigCamera start = camera;
+  const double square_px = resect(camera, pixels, points);
+  if (camera.trust != LensTrust::kGuessed || square_px < kSoundMiss * camera.footage->range.spread)
+    return square_px;
+  double least_px = square_px;
+  for (const double stretch : {0.75, 4.0 / 3}) {
+    RigCamera trial = start;
+    trial.lens.focal_px.x *= stretch;
+    if (const double miss_px = resect(trial, pixels, points); miss_px < std::min(0.6 * square_px, least_px)) {
+      least_px = miss_px;
+      camera = trial;
+    }
   }
   return least_px;
 }
@@ -114,7 +142,7 @@ Trial try_pose(Solution solution, int index, const Footage& footage, const Align
       break;
     }
   }
-  const double miss_px = resect(camera, pixels, points);
+  const double miss_px = resect_with_any_pixels(camera, pixels, points);
   camera.noise_px = std::max(camera.noise_px, std::min(miss_px, footage.range.spread));
   return {std::move(solution), miss_px};
 }
@@ -138,7 +166,11 @@ Verdict add_at(Solution& solution, int index, const Alignment& alignment) {
   const double worth_px = std::min(3 * std::min(plain.miss_px, mirror.miss_px), 0.5 * footage.range.spread);
   const auto settled_merit = [&](Trial& trial) {
     if (!(trial.miss_px <= worth_px)) return 0.0;
-    settle(trial.solution);
+    settle(trial.solution, index);
+    if (alignment.lead < kCertainLead &&
+        (misfit(trial.solution, index) > 1 || agreement(trial.solution, index) < kLeastAgreement)) {
+      return 0.0;
+    }
     return is_sound(trial.solution) ? merit(trial.solution, index) : 0;
   };
   const double plain_merit = settled_merit(plain), mirror_merit = settled_merit(mirror);
@@ -146,7 +178,7 @@ Verdict add_at(Solution& solution, int index, const Alignment& alignment) {
   if (plain.miss_px <= worth_px && slipped_share(plain.solution.rig, index) > kUnsteadyShare) {
     return Verdict::kUnsteadyClock;
   }
-  if (plain_merit == 0) return alignment.lead > 2 ? Verdict::kPoorFit : Verdict::kNoSharedView;
+  if (plain_merit == 0) return alignment.lead > kCertainLead ? Verdict::kPoorFit : Verdict::kNoSharedView;
   solution = std::move(plain.solution);
   return Verdict::kGood;
 }
@@ -166,6 +198,48 @@ double support(const Solution& solution, int camera) {
     for (const View& view : sighting.views) speeds += view.camera == camera ? norm(view.glimpse.velocity) : 0;
   }
   return speeds * instant_step_s(solution.rig) / solution.rig.cameras[camera].footage->range.spread;
+}
+
+double agreement(const Solution& solution, int index) {
+  Rig others = solution.rig;
+  others.cameras[index].placed = false;
+  const RigCamera& camera = solution.rig.cameras[index];
+  const Camera model(camera.lens, camera.pose);
+  const double near_px = kSoundMiss * kRoughMisfit * camera.footage->range.spread + camera.noise_px;
+  double due = 0, seen = 0;
+  for (const Sighting& sighting : gather_sightings(others)) {
+    const std::optional<Vec2> pixel = model.project(sighting.position);
+    if (!pixel || !model.in_picture(*pixel)) continue;
+    std::optional<double> least_px;
+    for (const Curve& trail : camera.footage->trails) {
+      if (const auto point = point_on(trail, camera.footage_time_s(sighting.time_s, pixel->y)))
+        least_px = std::min(least_px.value_or(kFarPx), norm(flat(*point) - *pixel));
+    }
+    if (least_px) due += sighting.weight;
+    if (least_px && *least_px < near_px) seen += sighting.weight;
+  }
+  return due > 0 ? seen / due : 0;
+}
+
+std::optional<Solution> resume_rig(Rig rig) {
+  for (RigCamera& camera : rig.cameras) {
+    camera.placed = camera.expected_pose && !camera.footage->trails.empty();
+    if (!camera.placed) continue;
+    camera.pose = *camera.expected_pose;
+    camera.clock = camera.expected_clock;
+    camera.noise_px = kResumedNoise * camera.lens.size.width;
+  }
+  // A camera that no longer fits has bent the rest, so they start again without it.
+  while (rig.placed().size() >= 3) {
+    rig.anchor = rig.placed().front();
+    Solution solution{rig};
+    settle(solution, rig.anchor);
+    std::pair<double, int> worst{kLeastAgreement, -1};
+    for (const int camera : rig.placed()) worst = std::min(worst, {agreement(solution, camera), camera});
+    if (worst.second < 0) return is_sound(solution) ? std::optional(std::move(solution)) : std::nullopt;
+    rig.cameras[worst.second].placed = false;
+  }
+  return std::nullopt;
 }
 
 std::optional<Solution> start_rig(Rig rig, int first, int second, const Alignment& alignment) {
@@ -196,7 +270,7 @@ std::optional<Solution> start_rig(Rig rig, int first, int second, const Alignmen
   if (!pose) return std::nullopt;
   other.pose = {pose->position, other.axes * pose->camera_from_world};
   Solution solution{std::move(rig), std::move(sightings)};
-  settle(solution);
+  settle(solution, second);
   if (!is_sound(solution)) return std::nullopt;
   return solution;
 }
@@ -206,15 +280,17 @@ Verdict add_camera(Solution& solution, int camera) {
   const std::vector<Curve> paths = paths_of(solution.sightings);
   Verdict verdict = Verdict::kNoSharedView;
   for (int round = 0; round < kRounds; ++round) {
+    // The first round is hasty, so only a clear match in it is believed.
+    const double least_lead = round == 0 ? kClearLead : kLeastLead;
     const std::vector<Alignment> alignments = search_offsets(solution.rig.cameras[camera].footage->trails,
                                                              paths, Relation::kPictureAndSpace, round);
     for (const Alignment& alignment : alignments) {
-      if (alignment.lead < kLeastLead || alignment.evidence < 0.6 * alignments.front().evidence) break;
+      if (alignment.lead < least_lead || alignment.evidence < 0.6 * alignments.front().evidence) break;
       const Verdict found = add_at(solution, camera, alignment);
       if (found == Verdict::kPoorFit) verdict = found;
       if (found != Verdict::kPoorFit && found != Verdict::kNoSharedView) return found;
     }
-    if (alignments.empty() || alignments.front().whole_probe) break;
+    if (alignments.empty() || alignments.front().exhaustive) break;
   }
   return verdict;
 }

@@ -26,6 +26,7 @@ struct Bilinear {
 
 // Two pictures, by a fundamental matrix. The miss is the larger of those in the two.
 struct Epipolar : Bilinear<6, 6> {
+  static constexpr int kLeastPoints = 8;  // it fits any so many
   static Probe probe(Vec3 p) { return {1, p.x, p.y, p.x * p.x, p.x * p.y, p.y * p.y}; }
   static Target target(Vec3 p) { return probe(p); }
   static Form fit(const Sums& sums);
@@ -33,6 +34,7 @@ struct Epipolar : Bilinear<6, 6> {
 
 // A picture of paths in space, by a projection matrix.
 struct Projective : Bilinear<4, 10> {
+  static constexpr int kLeastPoints = 5;
   static Probe probe(Vec3 p) { return {1, p.x, p.y, p.x * p.x + p.y * p.y}; }
   static Target target(Vec3 p) {
     return {1, p.x, p.y, p.z, p.x * p.x, p.x * p.y, p.x * p.z, p.y * p.y, p.y * p.z, p.z * p.z};
@@ -42,6 +44,7 @@ struct Projective : Bilinear<4, 10> {
 
 // Two sets of paths in space, by a scaled rotation and a shift.
 struct Similar : Bilinear<5, 5> {
+  static constexpr int kLeastPoints = 2;
   static Probe probe(Vec3 p) { return {1, p.x, p.y, p.z, dot(p, p)}; }
   static Target target(Vec3 p) { return probe(p); }
   static Form fit(const Sums& sums);

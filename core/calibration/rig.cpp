@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/geometry/camera_axes.h"
+
 namespace voxwatch::calibration {
 
 std::vector<int> Rig::placed() const {
@@ -79,13 +81,25 @@ void refresh(const Rig& rig, std::vector<Sighting>& sightings) {
 std::vector<std::vector<double>> residuals_px(const Rig& rig, std::span<const Sighting> sightings) {
   const std::vector<Camera> models = rig.models();
   std::vector<std::vector<double>> residuals(models.size());
+  const auto weight_of = [&](const View& view) { return std::pow(rig.cameras[view.camera].noise_px, -2); };
+  std::vector<std::pair<const View*, Projection>> seen;
   for (const Sighting& sighting : sightings) {
-    const double measured = 2.0 * static_cast<double>(sighting.views.size());
+    seen.clear();
+    Mat3 normal{};
     for (const View& view : sighting.views) {
-      const std::optional<Vec2> pixel = models[view.camera].project(sighting.position);
-      if (!pixel) continue;
-      residuals[view.camera].push_back(norm(*pixel - view.glimpse.pixel) *
-                                       std::sqrt(measured / (measured - 3)));
+      const auto projection = models[view.camera].project_with_gradients(sighting.position);
+      if (!projection) continue;
+      seen.emplace_back(&view, *projection);
+      for (const Vec3 row : {projection->x_gradient, projection->y_gradient})
+        normal = normal + Mat3{{row * row.x, row * row.y, row * row.z}} * weight_of(view);
+    }
+    if (seen.size() < 2) continue;
+    const Mat3 spread = inverse(normal);
+    for (const auto& [view, projection] : seen) {
+      const auto& [pixel, x, y, depth] = projection;
+      const double absorbed = weight_of(*view) * (dot(x, spread * x) + dot(y, spread * y)) / 2;
+      residuals[view->camera].push_back(norm(pixel - view->glimpse.pixel) /
+                                        std::sqrt(absorbed < 0.999 ? 1 - absorbed : 0.001));
     }
   }
   return residuals;

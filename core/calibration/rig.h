@@ -18,6 +18,7 @@ struct RigCamera {
   LensTrust trust = LensTrust::kGuessed;
   Intrinsics expected_lens;
   CameraClock expected_clock;
+  std::optional<Pose> expected_pose;
   Mat3 axes = Mat3::identity();  // the part of its `camera_from_world` that is no rotation, which stays
 
   bool placed = false;

@@ -14,8 +14,7 @@
 namespace voxwatch::calibration {
 namespace {
 
-// With no third camera to confirm it, the offset must stand well clear of all others.
-constexpr double kLoneLead = 1.5;
+constexpr double kLeastFinalAgreement = 0.3;
 
 // Whether two cameras saw the same thing for most of the time in which both saw something. A match by chance
 // holds for a short while only.
@@ -71,22 +70,37 @@ class Builder {
         const auto diverged = std::ranges::max_element(built.judged, {}, [](const CameraReport& camera) {
           return std::pair(camera.verdict == Verdict::kPoorFit, camera.aim_uncertainty_deg);
         });
-        if (diverged->verdict != Verdict::kPoorFit || built.solution->rig.placed().size() == 2) return built;
+        if (diverged->verdict != Verdict::kPoorFit || built.solution->rig.placed().size() == 2) {
+          name_faults(built);
+          return built;
+        }
         worst = static_cast<int>(diverged - built.judged.begin());
         verdict = Verdict::kPoorFit;
       }
       for (const int camera : built.solution->rig.placed()) verdicts_[camera] = Verdict::kPoorFit;
       verdicts_[worst] = verdict;
+      if (verdict == Verdict::kPoorFit) expelled_.push_back(worst);
       std::erase(usable_, worst);
     }
   }
 
  private:
+  // A sound rig can tell better what is wrong with a camera than one that it has bent.
+  void name_faults(BuiltRig& built) const {
+    for (const int camera : expelled_) {
+      Solution trial = *built.solution;
+      if (const Verdict verdict = add_camera(trial, camera); verdict != Verdict::kGood)
+        built.verdicts[camera] = verdict;
+    }
+  }
+
   static std::pair<int, Verdict> worst_camera(const Solution& solution) {
     std::pair<double, int> unsteadiest, loosest;
     for (const int camera : solution.rig.placed()) {
       unsteadiest = std::max(unsteadiest, {slipped_share(solution.rig, camera), camera});
       loosest = std::max(loosest, {misfit(solution, camera), camera});
+      if (solution.rig.placed().size() > 2)
+        loosest = std::max(loosest, {kLeastFinalAgreement / (agreement(solution, camera) + 1e-6), camera});
     }
     if (unsteadiest.first > kUnsteadyShare) return {unsteadiest.second, Verdict::kUnsteadyClock};
     return {loosest.second, loosest.first > 1 ? Verdict::kPoorFit : Verdict::kGood};
@@ -167,30 +181,36 @@ class Builder {
       if (std::optional<Solution> start = start_rig(std::move(rig), first, second, alignment)) {
         BuiltRig built = grow(std::move(*start));
         const bool confirmed =
-            worth(built) > 2 || (alignment.lead > kLoneLead && agree_mostly(*built.solution));
+            worth(built) > 2 || (alignment.lead > kClearLead && agree_mostly(*built.solution));
         if (confirmed && worth(built) > worth(best)) best = std::move(built);
       }
-      if (!guessed || is_enough(best) || alignment.lead < kLoneLead) return;
+      if (!guessed || is_enough(best) || alignment.lead < kClearLead) return;
     }
   }
 
   BuiltRig best_growth() {
     BuiltRig best{.verdicts = verdicts_};
+    Rig known = unplaced_;
+    for (int camera = 0; camera < std::ssize(known.cameras); ++camera) {
+      if (std::ranges::count(usable_, camera) == 0) known.cameras[camera].expected_pose.reset();
+    }
+    if (std::optional<Solution> resumed = resume_rig(std::move(known))) best = grow(std::move(*resumed));
+    if (is_enough(best)) return best;
     // A clear match in any pair is tried before a doubtful one.
     for (const int round : {0, 1, 2}) {
       for (const bool clear : {true, false}) {
         for (const auto& [first, second] : starting_pairs()) {
-          if (round > 0 && std::ranges::any_of(alignments(first, second, 0), &Alignment::whole_probe))
+          if (round > 1 && std::ranges::any_of(alignments(first, second, 1), &Alignment::exhaustive))
             continue;
           const std::vector<Alignment>& found = alignments(first, second, round);
           for (const Alignment& alignment : found) {
-            if ((alignment.lead > kLoneLead) != clear || alignment.evidence < 0.7 * found.front().evidence)
+            if ((alignment.lead > kClearLead) != clear || alignment.evidence < 0.7 * found.front().evidence)
               continue;
             try_start(first, second, alignment, best);
             if (is_enough(best)) return best;
           }
         }
-        if (best.solution) return best;
+        if (best.solution && (clear || round > 0)) return best;
       }
     }
     return best;
@@ -200,7 +220,7 @@ class Builder {
   std::span<const std::string> names_;
   const Progress& progress_;
   std::vector<double> ways_;  // how far things went in each picture
-  std::vector<int> usable_;
+  std::vector<int> usable_, expelled_;
   std::vector<Verdict> verdicts_;
   std::map<std::tuple<int, int, int>, std::vector<Alignment>> searches_;
 };

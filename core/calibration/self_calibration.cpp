@@ -18,6 +18,7 @@ constexpr double kReachFrames = 4;
 Rig unplaced_rig(const Site& site, std::span<const Footage> footage, bool keep_lenses) {
   Rig rig;
   std::vector<double> frames_s;
+  std::optional<Vec3> origin;
   for (std::size_t i = 0; i < footage.size(); ++i) {
     const SiteCamera& given = site.cameras[i];
     RigCamera& camera = rig.cameras.emplace_back(&footage[i]);
@@ -28,7 +29,14 @@ Rig unplaced_rig(const Site& site, std::span<const Footage> footage, bool keep_l
                    : keep_lenses    ? LensTrust::kKept
                    : has_distortion ? LensTrust::kGiven
                                     : LensTrust::kFocalGiven;
-    camera.expected_clock.readout_s = given.clock.readout_s;
+    // Map coordinates and Unix times would cost the solver its precision.
+    const auto start_s = [&](std::size_t index) {
+      return site.cameras[index].clock.site_time_s(footage[index].start_s, 0);
+    };
+    camera.expected_clock = {start_s(i) - start_s(0), 1, given.clock.readout_s};
+    if (given.position && !origin) origin = given.position;
+    if (given.missing_keys().empty())
+      camera.expected_pose = Pose{*given.position - *origin, *given.camera_from_world};
     if (!footage[i].trails.empty()) frames_s.push_back(footage[i].frame_s);
   }
   rig.reach_s = kReachFrames * median(frames_s);
@@ -174,6 +182,8 @@ Report calibrate_from_motion(const Site& site, std::span<const Footage> footage,
     report.failure =
         "no two cameras could be solved together; they must stand still, apart, and see the same flyer make "
         "several turns";
+    if (std::ranges::any_of(footage, [](const Footage& one) { return crowd_of(one.trails) > kLargestCrowd; }))
+      report.failure += ". Too much moves at once to tell what is what; film fewer flyers, or mask the rest";
     return report;
   }
   report.overlaps = overlaps_of(*built.solution, site);

@@ -136,6 +136,27 @@ WorldFrame fit_ties(const WorldFrame& level, const Ties& ties, const Solution& s
   return best;
 }
 
+// Of the way that was logged while the cameras followed anything, the share that they followed. The log of
+// another flight matches for a turn or two only.
+double followed_share(std::span<const Curve> log, std::span<const Curve> paths, const WorldFrame& frame,
+                      double near_m) {
+  double due = 0, followed = 0;
+  for (const Curve& part : log) {
+    for (const CurvePoint& point : strides_of(part, near_m / 2)) {
+      const double time_s = (point.time_s - frame.clock->offset_s) / frame.clock->rate;
+      bool any = false, near = false;
+      for (const Curve& path : paths) {
+        const std::optional<Vec3> seen = point_on(path, time_s);
+        any = any || seen;
+        near = near || (seen && norm(frame.point(*seen) - point.at) < near_m);
+      }
+      due += any ? 1 : 0;
+      followed += near ? 1 : 0;
+    }
+  }
+  return due > 0 ? followed / due : 0;
+}
+
 std::optional<WorldFrame> fit_log_at(const Solution& solution, const WorldFrame& level,
                                      std::span<const Curve> paths, std::span<const Curve> log,
                                      const Alignment& alignment) {
@@ -190,6 +211,7 @@ std::optional<WorldFrame> fit_log_at(const Solution& solution, const WorldFrame&
   }
   if (!(median(misses_m) < 0.06 * spread * frame.scale)) return std::nullopt;
   frame.clock = clock;
+  if (followed_share(log, paths, frame, 0.15 * spread * frame.scale) < 0.6) return std::nullopt;
   frame.report = {"reference", median(misses_m),
                   std::format("Scale, up, north and the clock come from the reference log, which the solved "
                               "path follows to {:.2g} m.",

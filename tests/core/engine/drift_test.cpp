@@ -85,6 +85,12 @@ TEST_F(Drift, ACameraTurnedFarBeyondTheToleranceIsNamedToo) {
   EXPECT_THAT(alerts_[0].text, HasSubstr("Camera 'cam3' has turned by 0."));
 }
 
+TEST_F(Drift, OneFlyerIsEnoughToNameACameraThatWasCalm) {
+  run("flyers.count=1,bump.cameras=[cam3],bump.at_s=7,bump.turn_deg=0.2");
+  ASSERT_FALSE(alerts_.empty());
+  EXPECT_THAT(alerts_[0].text, HasSubstr("Camera 'cam3' has turned by 0."));
+}
+
 TEST_F(Drift, SmallErrorsAndShakeRaiseNoAlert) {
   run("errors.aim_px=1,shake.cameras=[cam2],leaves.cameras=[cam1]");
   EXPECT_TRUE(alerts_.empty());
