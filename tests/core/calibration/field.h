@@ -24,7 +24,7 @@ struct Field {
   explicit Field(int count, int seed_of_all = 1);
 
   Vec3 flyer(int index, double time_s) const;
-  std::vector<calibration::FramePoints> detections(int camera) const;
+  std::vector<calibration::FramePoints> detections(int index) const;
 
   // With names "cam0" and so on, and neither poses nor clocks.
   Site site() const;
