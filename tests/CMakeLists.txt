@@ -51,8 +51,11 @@ if(TARGET trust_tests)
   add_dependencies(trust_tests voxwatch)
 endif()
 
-voxwatch_tests(real_data real_data voxwatch_scoring voxwatch_kernels_cuda)
-add_dependencies(real_data_tests voxwatch)
+voxwatch_tests(calibration core/calibration voxwatch_calibration nlohmann_json::nlohmann_json opencv_objdetect)
+add_dependencies(calibration_tests voxwatch voxwatch-calibrate)
+
+voxwatch_tests(real_data real_data voxwatch_site voxwatch_scoring voxwatch_kernels_cuda)
+add_dependencies(real_data_tests voxwatch-calibrate voxwatch)
 
 if(VOXWATCH_CONSOLE)
   add_subdirectory(ui)
