@@ -23,7 +23,9 @@ set_target_properties(voxwatch_ui_alerts voxwatch_ui_zones PROPERTIES AUTOMOC ON
 voxwatch_library(ui_messages messages PUBLIC voxwatch_ui_theme)
 voxwatch_library(ui_tuning tuning PUBLIC voxwatch_ui_theme)
 voxwatch_library(ui_timeline timeline PUBLIC voxwatch_ui_theme)
+voxwatch_library(ui_guide guide PUBLIC voxwatch_ui_theme voxwatch_coverage)
+set_target_properties(voxwatch_ui_guide PROPERTIES AUTOMOC ON)
 
 voxwatch_library(ui_shell shell PUBLIC voxwatch_ui_feeds voxwatch_ui_scene voxwatch_ui_charts voxwatch_ui_messages voxwatch_ui_timeline)
 set_target_properties(voxwatch_ui_shell PROPERTIES AUTOMOC ON)
-target_link_libraries(voxwatch_ui_shell PUBLIC voxwatch_ui_tuning voxwatch_ui_system voxwatch_ui_alerts voxwatch_ui_zones voxwatch_ui_tracks)
+target_link_libraries(voxwatch_ui_shell PUBLIC voxwatch_ui_tuning voxwatch_ui_system voxwatch_ui_alerts voxwatch_ui_zones voxwatch_ui_tracks voxwatch_ui_guide)

@@ -5,7 +5,7 @@ add_executable(console_tests ${sources})
 set_target_properties(console_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(console_tests PRIVATE voxwatch_ui_shell voxwatch_test_support Qt6::Test)
 target_compile_options(console_tests PRIVATE -O0)
-add_dependencies(console_tests voxwatch voxwatch-console)
+add_dependencies(console_tests voxwatch voxwatch-calibrate voxwatch-console)
 
 list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
 foreach(source ${sources})

@@ -2,6 +2,7 @@
 // run.
 #include <QInputDialog>
 #include <QLabel>
+#include <QTableView>
 #include <QTreeView>
 #include <algorithm>
 
@@ -201,6 +202,10 @@ class ReplayTest : public QObject {
     wait_for_retrial(Retrial::State::kDone);
     QCOMPARE(figure("again: Tracks"), "3");
     QVERIFY(figure("again: Residual").endsWith(" px"));
+    // That knob leaves these tracks as they were, so the two rows must agree.
+    QCOMPARE_LT(std::abs(retrial().result()->again.residual_px.value() -
+                         retrial().result()->original.residual_px.value()),
+                0.01);
     QCOMPARE(replay().moment()->again.value().tracks.size(), 3U);
 
     // The second change supersedes the first. No track is confirmed in so short a recording.
@@ -232,6 +237,11 @@ class ReplayTest : public QObject {
     QTRY_COMPARE(replay().moment()->tracks.at(2).label, "<b>Red kite");
     trigger("split_track");
     QTRY_VERIFY(shows(kFirstSplitId) && !shows(2));
+    QCOMPARE(desktop_->workspace().chosen_track(), kFirstSplitId);
+    const auto& table = widget<QTableView>("track_table");
+    QCOMPARE_GT(table.columnWidth(0), table.fontMetrics().horizontalAdvance(QString::number(kFirstSplitId)) +
+                                          table.iconSize().width());
+    desktop_->workspace().choose_track(2);
     trigger("merge_track");
     answer(QString::number(kFirstSplitId));
     QTRY_VERIFY(shows(2) && !shows(kFirstSplitId));

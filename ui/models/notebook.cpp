@@ -44,10 +44,16 @@ void Notebook::merge(std::uint32_t track, std::uint32_t other) {
 }
 
 void Notebook::split(std::uint32_t track, double time_s) {
-  edit([=](Notes& notes) {
-    const std::uint32_t id = notes.split(track, time_s);
-    return std::format("From {:.2f} s on, track {} is now track {}", time_s, track, id);
-  });
+  const auto id = std::make_shared<std::uint32_t>();
+  write(
+      [=](Notes& notes) {
+        *id = notes.split(track, time_s);
+        return std::format("From {:.2f} s on, track {} is now track {}", time_s, track, *id);
+      },
+      [this, track, id] {
+        Q_EMIT track_edited();
+        if (workspace_.chosen_track() == track) workspace_.choose_track(*id);
+      });
 }
 
 void Notebook::remove(std::uint32_t track) {

@@ -20,6 +20,7 @@ Commands make_commands(QWidget& window) {
   };
   const Commands commands{
       .start = add("start", "Start &page", "Ctrl+Shift+O", "Demos and recent sites"),
+      .new_site = add("new_site", "&New site…", "Ctrl+N", "From your own cameras to a calibrated site"),
       .open = add("open", "&Open…", "Ctrl+O", "Open a site or a scenario"),
       .open_recording = add("open_recording", "Open a recor&ding…", "Ctrl+Alt+O", "Replay a recording"),
       .save = add("save", "&Save", "Ctrl+S", "Save the site with its settings, masks and zones"),

@@ -8,7 +8,7 @@ class QWidget;
 namespace voxwatch::ui {
 
 struct Commands {
-  QAction *start, *open, *open_recording, *save, *save_as, *reload, *close, *quit;
+  QAction *start, *new_site, *open, *open_recording, *save, *save_as, *reload, *close, *quit;
   QAction *undo, *redo;
   QAction *pause, *hold, *restart, *record;
   QAction *operator_layout, *engineer_layout, *lock, *dark, *light, *full_screen;

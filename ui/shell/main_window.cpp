@@ -13,6 +13,7 @@
 #include "ui/scene/scene_view.h"
 #include "ui/shell/dock_layout.h"
 #include "ui/shell/menu_bar.h"
+#include "ui/shell/no_tracks_note.h"
 #include "ui/shell/replay_desk.h"
 #include "ui/shell/run_toolbar.h"
 #include "ui/shell/site_files.h"
@@ -77,6 +78,7 @@ void MainWindow::build_frame() {
   setContextMenuPolicy(Qt::NoContextMenu);  // Qt's own would hide the toolbar, with no way back
   setAcceptDrops(true);
   setCentralWidget(scene_);
+  no_tracks_ = new NoTracksNote(*scene_);
   for (const auto& [title, area, panel] : panels_) docks_->add(title, area, panel);
   docks_->add("Messages", Qt::BottomDockWidgetArea, new MessageList(*messages_));
   messages_->setParent(this);
@@ -114,6 +116,7 @@ void MainWindow::connect_commands() {
     on(command, &MainWindow::store_preferences);
   };
   on(commands_.start, [this] { start_page_->setVisible(!run_ || start_page_->isHidden()); });
+  on(commands_.new_site, [this] { files_->start_guide(); });
   on(commands_.open, [this] { files_->choose_and_open(); });
   on(commands_.open_recording, [this] { files_->choose_recording(); });
   on(commands_.save, [this] { files_->save(); });
@@ -183,6 +186,7 @@ void MainWindow::resizeEvent(QResizeEvent*) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!files_->close_guide()) return event->ignore();
   files_->commit_typing();
   if (std::exchange(may_close_, false) || !isWindowModified()) return;
   event->ignore();
@@ -209,6 +213,7 @@ void MainWindow::begin_run(const EngineDescription& description) {
   desk_->end_run();
   set_view_paused(false);
   run_.emplace(description);
+  no_tracks_->forget();
   if (request.edited) {
     workspace_.begin_again();
     run_->live().retune(workspace_.settings());
@@ -232,6 +237,7 @@ void MainWindow::follow_phase() {
     desk_->end_run();
     set_view_paused(false);
     run_.reset();
+    no_tracks_->forget();
     start_page_->setVisible(session_.phase() != Phase::kOpening);
   }
   update_commands();
@@ -325,6 +331,8 @@ void MainWindow::poll() {
   } else {
     live.rest(session_.newest());
   }
+  if (!session_.shows_recording())
+    no_tracks_->observe(live, workspace_.site(), session_.phase() == Phase::kFinished);
   // While it runs, the rates change even where no snapshot comes.
   stale_ = stale_ || running || &live.snapshot() != before;
 }
@@ -336,6 +344,7 @@ void MainWindow::redraw() {
   desk_->refresh(run_ && run_->paused());
   if (start_page_->isVisible()) return;
   scene_->refresh();
+  no_tracks_->set_held_back(run_ && (run_->paused() || run()->moment()));
   for (const DockedPanel& docked : panels_) {
     // Qt keeps a tab that is not in front visible, outside the window.
     if (!docked.panel->visibleRegion().isEmpty()) docked.panel->refresh();

@@ -21,6 +21,7 @@ namespace voxwatch::ui {
 
 class DockLayout;
 class MenuBar;
+class NoTracksNote;
 class ReplayDesk;
 class RunToolbar;
 class SceneView;
@@ -87,6 +88,7 @@ class MainWindow : public QMainWindow {
   RunToolbar* toolbar_ = nullptr;
   StatusBar* status_bar_ = nullptr;
   StartPage* start_page_ = nullptr;
+  NoTracksNote* no_tracks_ = nullptr;
   FileWorker preferences_writer_;
 
   QElapsedTimer clock_;

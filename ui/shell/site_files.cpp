@@ -5,6 +5,7 @@
 
 #include "core/importing/metadata.h"
 #include "core/simulation/scenario_file.h"
+#include "ui/guide/guide_window.h"
 #include "ui/models/saving.h"
 #include "ui/scene/voxel_file_view.h"
 #include "ui/theme/dialogs.h"
@@ -47,6 +48,23 @@ void SiteFiles::open_demo(const std::string& name) {
     if (command_line_) request.settings.backend = command_line_->backend;
     session_.open(request);
   });
+}
+
+void SiteFiles::start_guide() {
+  if (!guide_ || guide_->isHidden()) {
+    guide_ = new GuideWindow(window_, command_line_.value_or(SettingsRequest{}).backend,
+                             [this](const fs::path& file, const fs::path& copy) {
+                               saved_(file, copy);
+                               open(file);
+                             });
+  }
+  guide_->show();
+  guide_->raise();
+  guide_->activateWindow();
+}
+
+bool SiteFiles::close_guide() {
+  return !guide_ || guide_->isHidden() || guide_->close();
 }
 
 void SiteFiles::choose_and_open() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <QObject>
+#include <QPointer>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -25,6 +26,10 @@ class SiteFiles : public QObject {
   // A site runs with the settings of the command line; a demo takes only its back end.
   void open(const std::filesystem::path& site);
   void open_demo(const std::string& name);
+  // Or brings it to the front. The site that it saves is opened.
+  void start_guide();
+  // False where it has work to lose, and asks.
+  bool close_guide();
   void choose_and_open();
   void choose_recording();
   void reload();
@@ -49,6 +54,7 @@ class SiteFiles : public QObject {
   Workspace& workspace_;
   Saved saved_;
   std::optional<SettingsRequest> command_line_;
+  QPointer<QWidget> guide_;
   int sites_opened_ =
       0;  // tells whether a dialog's answer or a finished save is still about the present site
   FileWorker worker_;

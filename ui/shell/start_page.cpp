@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QStatusBar>
+#include <algorithm>
 #include <utility>
 
 #include "core/files/built_in.h"
@@ -65,7 +66,8 @@ QHBoxLayout* make_masthead() {
   auto* words = new QVBoxLayout;
   words->setSpacing(0);
   words->addWidget(make_label("Voxwatch", "title"));
-  words->addWidget(make_label("Open a site, drop its file on this window, or try a demo."));
+  words->addWidget(
+      make_label("Set up your own cameras, open a site, drop its file on this window, or try a demo."));
   auto* masthead = new QHBoxLayout;
   masthead->setSpacing(16);
   masthead->addWidget(mark);
@@ -89,6 +91,9 @@ StartPage::StartPage(QMainWindow& window, SiteFiles& files)
   setFocusPolicy(Qt::ClickFocus);
   failure_->setObjectName("start_failure");
   back_->setObjectName("back");
+  auto* guide = new QPushButton("New site…");
+  guide->setObjectName("start_guide");
+  connect(guide, &QPushButton::clicked, this, [this] { files_.start_guide(); });
   auto* open = new QPushButton("Open a site…");
   connect(open, &QPushButton::clicked, this, [this] { files_.choose_and_open(); });
   auto* replay = new QPushButton("Open a recording…");
@@ -96,6 +101,7 @@ StartPage::StartPage(QMainWindow& window, SiteFiles& files)
   connect(back_, &QPushButton::clicked, this, &QWidget::hide);
 
   auto* buttons = new QHBoxLayout;
+  buttons->addWidget(guide);
   buttons->addWidget(open);
   buttons->addWidget(replay);
   buttons->addWidget(back_);
@@ -127,7 +133,10 @@ QVBoxLayout* StartPage::make_demos() {
   auto* demos = new QVBoxLayout;
   demos->setSpacing(6);
   demos->addWidget(make_label("Demos", "heading"));
-  for (const std::string& name : built_in_names("scenarios")) {
+  std::vector<std::string> names = built_in_names("scenarios");
+  // The others take a GPU.
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == "demo"; });
+  for (const std::string& name : names) {
     auto* card = new Card(QString::fromStdString(name), summary_of(name), Qt::ElideRight);
     connect(card, &Card::clicked, this, [this, name] { files_.open_demo(name); });
     demos->addWidget(card);

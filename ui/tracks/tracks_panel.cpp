@@ -54,6 +54,22 @@ QTableView* make_view(QAbstractItemModel& model) {
   return view;
 }
 
+// The ids of split tracks have ten digits, which an even share of the width does not hold.
+void fit_id_column(QTableView& view, std::uint32_t highest_id) {
+  constexpr int kSwatchPx = 28;
+  QHeaderView& header = *view.horizontalHeader();
+  const int needed_px = view.fontMetrics().horizontalAdvance(QString::number(highest_id)) + kSwatchPx;
+  const auto mode = needed_px > header.width() / header.count() ? QHeaderView::Fixed : QHeaderView::Stretch;
+  if (header.sectionResizeMode(TrackTable::kId) != mode) {
+    for (const int column : {TrackTable::kId, TrackTable::kCameras})
+      header.setSectionResizeMode(column, mode);
+  }
+  if (mode == QHeaderView::Stretch) return;
+  header.resizeSection(TrackTable::kId, needed_px);
+  header.resizeSection(TrackTable::kCameras,
+                       header.sectionSizeHint(TrackTable::kCameras));  // the widest heading
+}
+
 QLabel* make_note(const char* name) {
   auto* label = new QLabel;
   label->setObjectName(name);
@@ -187,6 +203,7 @@ void TracksPanel::tick() {
 void TracksPanel::fill_table() {
   const QScopedValueRollback changing(rows_changing_, true);
   table_.show(run_->snapshot().fusion, history());
+  fit_id_column(*view_, table_.rowCount() > 0 ? table_.row(table_.rowCount() - 1).id : 0);
   select_chosen();
   show_count();
 }

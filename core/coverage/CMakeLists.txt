@@ -1,0 +1,1 @@
+voxwatch_library(coverage . PUBLIC voxwatch_site)
