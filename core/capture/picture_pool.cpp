@@ -1,5 +1,6 @@
 #include "core/capture/picture_pool.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <vector>
@@ -9,6 +10,13 @@
 namespace voxwatch {
 
 struct PicturePool::Shelf {
+  void add(std::size_t bytes) {
+    owned.push_back(allocate(bytes));
+    free.push_back(owned.back().get());
+  }
+
+  HostAllocator allocate;
+  int most = 0;
   std::vector<HostMemory> owned;
   std::mutex mutex;
   std::condition_variable returned;
@@ -17,10 +25,10 @@ struct PicturePool::Shelf {
 
 PicturePool::PicturePool(PictureFormat format, int count, const HostAllocator& allocate)
     : format_(format), shelf_(std::make_shared<Shelf>()) {
-  for (int i = 0; i < count; ++i) {
-    shelf_->owned.push_back(allocate(format.bytes()));
-    shelf_->free.push_back(shelf_->owned.back().get());
-  }
+  constexpr int kAtOnce = 5;
+  shelf_->allocate = allocate;
+  shelf_->most = count;
+  for (int i = 0; i < std::min(count, kAtOnce); ++i) shelf_->add(format.bytes());
 }
 
 PicturePool PicturePool::on_device(PictureFormat format, int count, int gpu) {
@@ -31,6 +39,7 @@ PicturePool PicturePool::on_device(PictureFormat format, int count, int gpu) {
 
 Picture PicturePool::take() {
   std::unique_lock lock(shelf_->mutex);
+  if (shelf_->free.empty() && std::ssize(shelf_->owned) < shelf_->most) shelf_->add(format_.bytes());
   shelf_->returned.wait(lock, [&] { return !shelf_->free.empty(); });
   std::byte* buffer = shelf_->free.back();
   shelf_->free.pop_back();

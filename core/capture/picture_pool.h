@@ -1,4 +1,5 @@
-// A fixed number of picture buffers, allocated once and handed round. Any thread may take or drop one.
+// Picture buffers, handed round. A few are allocated at once, and the rest of their number only when they are
+// needed. Any thread may take or drop one.
 #pragma once
 
 #include <memory>

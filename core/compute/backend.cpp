@@ -24,6 +24,8 @@ class OnOneThread final : public MotionKernel {
   explicit OnOneThread(std::unique_ptr<MotionKernel> kernel) : kernel_(std::move(kernel)) {}
 
   void set_masked(std::span<const TileBits> tiles) override { kernel_->set_masked(tiles); }
+  MotionModel save_model() override { return kernel_->save_model(); }
+  void load_model(const MotionModel& model) override { kernel_->load_model(model); }
   bool run(PictureView frame, const MotionRule& rule, const MotionOrders& orders, MotionFindings& found,
            std::uint16_t* preview) override {
     return alone_.execute([&] { return kernel_->run(frame, rule, orders, found, preview); });
@@ -75,6 +77,7 @@ class CudaBackend final : public Backend {
   CudaBackend(const Settings& settings, std::string device_name)
       : options_{settings.gpu.device_id,   settings.gpu.threads_per_block, settings.gpu.blocks_per_sm,
                  settings.gpu.num_streams, settings.gpu.batch_size,        settings.gpu.use_graphs},
+        motion_(options_),
         use_pinned_(settings.gpu.use_pinned),
         device_name_(std::move(device_name)),
         limit_(tbb::global_control::max_allowed_parallelism, thread_count(settings)) {}
@@ -88,12 +91,18 @@ class CudaBackend final : public Backend {
 
   std::vector<std::unique_ptr<MotionKernel>> motion_kernels(
       std::span<const MotionSetup> setups) const override {
-    return cuda::make_motion_kernels(options_, setups);
+    return motion_.make_kernels(setups);
   }
   std::unique_ptr<CarveKernel> carve_kernel(const CarveCapacity& capacity) const override {
     return cuda::make_carve_kernel(options_, capacity);
   }
 
+  void set_streams(int streams) const override { motion_.set_streams(streams); }
+
+  std::optional<StreamUse> take_stream_use() const override {
+    const cuda::LaneUse use = motion_.take_use();
+    return StreamUse{static_cast<double>(use.waited) / std::max(use.frames, 1), use.most_streams_busy};
+  }
   std::optional<std::size_t> used_device_bytes() const override {
     return cuda::used_device_bytes(options_.device);
   }
@@ -105,6 +114,7 @@ class CudaBackend final : public Backend {
 
  private:
   cuda::LaunchOptions options_;
+  cuda::MotionDevice motion_;
   bool use_pinned_;
   std::string device_name_;
   tbb::global_control limit_;

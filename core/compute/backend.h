@@ -15,6 +15,12 @@
 
 namespace voxwatch {
 
+// Since it was last asked for.
+struct StreamUse {
+  double waited_share = 0;  // of the frames, for a stream
+  int most_busy = 0;
+};
+
 class Backend {
  public:
   Backend() = default;
@@ -33,7 +39,11 @@ class Backend {
       std::span<const MotionSetup> setups) const = 0;
   virtual std::unique_ptr<CarveKernel> carve_kernel(const CarveCapacity& capacity) const = 0;
 
-  // Both are nothing where there is no device.
+  // How many frames may cross the device side by side, from now on.
+  virtual void set_streams(int /*streams*/) const {}
+
+  // These are nothing where there is no device.
+  virtual std::optional<StreamUse> take_stream_use() const { return std::nullopt; }
   virtual std::optional<std::size_t> used_device_bytes() const { return std::nullopt; }
   virtual std::optional<double> measure_upload_bytes_per_s(std::size_t /*block_bytes*/) const {
     return std::nullopt;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace voxwatch {
 namespace {
@@ -26,6 +27,16 @@ double dither_error(double rate, const MotionRule& rule) {
 
 }  // namespace
 
+void LearningSchedule::rescale(bool finer) {
+  constexpr std::int64_t kFramesInGuess = 4;
+  variance_lost_ = std::max<std::int64_t>(age_ - kFramesInGuess, 0);
+  variance_error_ = std::max(variance_error_, 1.0 / kFramesInGuess);
+  if (!finer) return;
+  background_lost_ = age_ - 1;
+  background_error_ = 1;
+  detail_is_fresh_ = true;
+}
+
 void LearningSchedule::advance(const MotionSettings& settings, Lesson lesson, MotionRule& rule) {
   // The first difference has no noise to be clipped by.
   constexpr float kNoClip = 1e9F;
@@ -42,13 +53,16 @@ void LearningSchedule::advance(const MotionSettings& settings, Lesson lesson, Mo
       static_cast<float>(1 / (excess * (age_ == 1 ? 1 : clipped_variance(settings.clip_sigma))));
   rule.variance_weight =
       static_cast<float>(excess * (1 + kStudent * variance_error_ / (kTileSide * kTileSide)));
-  if (age_ > 0 && lesson == Lesson::kNothing) return;
+  if (std::exchange(detail_is_fresh_, false) || (age_ > 0 && lesson == Lesson::kNothing)) return;
 
   if (age_ > 0) {
     // Until the learning rate takes over, the model is the plain mean of all frames so far.
-    const double background_rate = std::max(settings.learning_rate, 1 / static_cast<double>(age_ + 1));
+    const double background_rate =
+        std::max(settings.learning_rate, 1 / static_cast<double>(age_ - background_lost_ + 1));
     const double variance_rate =
-        lesson == Lesson::kBackground ? 0 : std::max(settings.learning_rate, 1 / static_cast<double>(age_));
+        lesson == Lesson::kBackground
+            ? 0
+            : std::max(settings.learning_rate, 1 / static_cast<double>(age_ - variance_lost_));
     rule.rate_q10 = static_cast<int>(std::lround(std::min(background_rate, 0.5) * 1024));
     rule.variance_rate = static_cast<float>(variance_rate);
     background_error_ = error_after(background_error_, background_rate) + dither_error(background_rate, rule);

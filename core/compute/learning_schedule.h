@@ -20,11 +20,17 @@ class LearningSchedule {
   // The next frame becomes the background.
   void restart() { *this = {}; }
 
+  // The model has been carried to another scale, so its noise is a guess; at a finer one, so is its detail.
+  void rescale(bool finer);
+
   // For the next frame: sets the rule's frame, rates, weights and clip.
   void advance(const MotionSettings& settings, Lesson lesson, MotionRule& rule);
 
  private:
   std::int64_t age_ = 0;
+  // The frames that each estimate has lost by a change of scale:
+  std::int64_t background_lost_ = 0, variance_lost_ = 0;
+  bool detail_is_fresh_ = false;  // it is that of the next frame, which therefore teaches nothing
   // The variance of each estimate, over that of one frame's:
   double background_error_ = 1, variance_error_ = 1;
 };

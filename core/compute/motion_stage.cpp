@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/compute/grey_scale.h"
+#include "core/compute/model_scaling.h"
 #include "core/files/input_error.h"
 #include "core/profiling/stage.h"
 
@@ -55,6 +56,21 @@ bool is_past_budget(const MotionPacket& packet, int budget) {
   return large > budget || all > std::int64_t{kSpeckRoom} * budget;
 }
 
+int room_for_lit_pixels(const MotionSetup& setup, const MotionSettings& settings) {
+  // In a small picture one gust lights more than the budget, in pixels of which no blob comes.
+  constexpr int kLeastRoom = 1 << 15;
+  return std::max(budget_of(setup, settings),
+                  std::min(kLeastRoom, static_cast<int>(setup.tile_count()) * kTileSide * kTileSide));
+}
+
+std::optional<MotionModel> salvage_model(MotionKernel& kernel) {
+  try {
+    return kernel.save_model();
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
 MotionSetup setup_for(const MotionCamera& camera, const MotionSettings& settings, int preview_side_px) {
   MotionSetup setup{.format = *camera.format, .binning = settings.binning};
   const auto [shorter, longer] = std::minmax(setup.format.size.width, setup.format.size.height);
@@ -67,11 +83,7 @@ MotionSetup setup_for(const MotionCamera& camera, const MotionSettings& settings
     setup.preview_binning =
         std::min({(longer + preview_side_px - 1) / preview_side_px, shorter, kMaxBinning});
   }
-  // In a small picture one gust lights more than the budget, in pixels of which no blob comes.
-  constexpr int kLeastRoom = 1 << 15;
-  setup.max_lit_pixels =
-      std::max(budget_of(setup, settings),
-               std::min(kLeastRoom, static_cast<int>(setup.tile_count()) * kTileSide * kTileSide));
+  setup.max_lit_pixels = room_for_lit_pixels(setup, settings);
   setup.masked = masked_tiles(camera.masks, setup);
   return setup;
 }
@@ -82,6 +94,7 @@ MotionStage::MotionStage(int camera, const MotionSettings& settings, std::vector
                          MotionSetup setup, std::unique_ptr<MotionKernel> kernel)
     : camera_(camera),
       settings_(settings),
+      finest_binning_(settings.binning),
       masks_(std::move(masks)),
       setup_(std::move(setup)),
       kernel_(std::move(kernel)),
@@ -90,9 +103,35 @@ MotionStage::MotionStage(int camera, const MotionSettings& settings, std::vector
 
 void MotionStage::retune(const MotionSettings& settings, const std::vector<Polygon>& masks) {
   settings_ = settings;
+  settings_.binning = setup_.binning;
   if (masks == masks_) return;
   masks_ = masks;
   if (kernel_) kernel_->set_masked(masked_tiles(masks_, setup_));
+}
+
+void MotionStage::move_to(const Backend& backend, int coarseness, PictureView frame) {
+  MotionSetup setup{setup_.format, finest_binning_ * coarseness, setup_.preview_binning};
+  setup.max_lit_pixels = room_for_lit_pixels(setup, settings_);
+  setup.masked = masked_tiles(masks_, setup);
+  std::unique_ptr<MotionKernel> kernel = std::move(backend.motion_kernels({&setup, 1}).front());
+  const bool rescales = setup.binning != setup_.binning;
+  const std::optional<MotionModel> model = schedule_.age() > 0 ? salvage_model(*kernel_) : std::nullopt;
+  if (!model) {
+    schedule_.restart();
+  } else if (rescales) {
+    kernel->load_model(rescaled(*model, setup_, setup, frame));
+    schedule_.rescale(setup.binning < setup_.binning);
+  } else {
+    kernel->load_model(*model);
+  }
+  if (rescales) orders_.rescale(setup.judged().size, setup.binning);
+  settings_.binning = setup.binning;
+  setup_ = std::move(setup);
+  kernel_ = std::move(kernel);
+}
+
+void MotionStage::set_precedence(Precedence precedence) {
+  if (kernel_) kernel_->set_precedence(precedence);
 }
 
 void MotionStage::guide(Guidance guidance) {

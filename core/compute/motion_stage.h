@@ -33,6 +33,12 @@ class MotionStage {
   // From the next frame on. The background is kept, so knobs that need a restart must be as they were.
   void retune(const MotionSettings& settings, const std::vector<Polygon>& masks);
 
+  // Goes on with a kernel of that back end, at motion.binning times `coarseness`, a power of two. `frame` is
+  // the next one. The model comes along; where the old device no longer gives it, it is learnt again. What
+  // the new back end throws leaves the stage as it was.
+  void move_to(const Backend& backend, int coarseness, PictureView frame);
+  void set_precedence(Precedence precedence);
+
   // For the next frame only.
   void guide(Guidance guidance);
 
@@ -45,7 +51,8 @@ class MotionStage {
   MotionRule next_rule(const Guidance& guidance);
 
   int camera_;
-  MotionSettings settings_;
+  MotionSettings settings_;  // with the kernel's binning
+  int finest_binning_;
   std::vector<Polygon> masks_;
   MotionSetup setup_;
   std::unique_ptr<MotionKernel> kernel_;

@@ -15,6 +15,12 @@ class OrderWriter {
  public:
   OrderWriter(PictureSize judged, int binning) : size_(judged), binning_(binning) {}
 
+  void rescale(PictureSize judged, int binning) {
+    size_ = judged;
+    binning_ = binning;
+    phantoms_.clear();
+  }
+
   // What the frame just judged held: the next repairs take these out of the model.
   void remember(std::span<const Blob> blobs, std::span<const Patch> phantoms);
 

@@ -42,6 +42,15 @@ bool few_are_still(std::span<const Witness> witnesses) {
   return lead > 0;
 }
 
+// For a frame judged at less than its camera's full scale. Its wider pixels end the carving sooner.
+void coarsen(CarveView& view, int binning, std::uint32_t first_word) {
+  const int factor = binning / view.binning;
+  if (factor <= 1) return;
+  const PictureSize size = view.mask.size();
+  view.mask = MaskPyramid({std::max(size.width / factor, 1), std::max(size.height / factor, 1)}, first_word);
+  view.binning = binning;
+}
+
 }  // namespace
 
 double slack_m(const Witness& witness, double time_s, const TrackingSettings& tracking) {
@@ -120,6 +129,7 @@ int Carver::load(std::span<const Witness> witnesses, Blobs blobs, double time_s)
     const SeenFrame& frame = witnesses[i].frames().back();
     views_.push_back(cameras_[i]);
     set_geometry(witnesses[i].camera(), volume_, views_.back());
+    coarsen(views_.back(), frame.packet().binning, i == 0 ? 0 : cameras_[i - 1].mask.end_word());
     views_.back().slack_m =
         static_cast<float>(slack_share * slack_m(witnesses[i], time_s, settings_.tracking));
     views_.back().silence_counts =

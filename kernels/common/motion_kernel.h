@@ -93,11 +93,30 @@ struct MotionSetup {
             (judged().size.height + kTileSide - 1) / kTileSide};
   }
   std::size_t tile_count() const { return static_cast<std::size_t>(tiles().width) * tiles().height; }
+  std::size_t background_bytes() const {
+    return tile_count() * kTileSide * kTileSide * format.bytes_per_pixel();
+  }
   std::size_t preview_pixels() const {
     if (preview_binning == 0) return 0;
     const PictureSize size = binned(format, preview_binning).size;
     return static_cast<std::size_t>(size.width) * size.height;
   }
+};
+
+// What a kernel has learnt, in the host's memory. It is the same on every back end.
+struct MotionModel {
+  std::vector<std::byte> background;  // of the binned picture, in packed rows, whole tiles wide and high
+  std::vector<float> variance_q8;     // for each tile
+
+  friend bool operator==(const MotionModel&, const MotionModel&) = default;
+};
+
+// How a camera's frames stand against those of the others on a GPU.
+struct Precedence {
+  static constexpr int kRanks = 3;
+
+  int rank = 0;            // a higher one has streams of a higher priority
+  bool overtakes = false;  // those of a lower rank that wait for a stream
 };
 
 // One thread at a time; the kernels of different cameras may run at once.
@@ -110,6 +129,11 @@ class MotionKernel {
 
   // In place of the setup's. The background is kept.
   virtual void set_masked(std::span<const TileBits> tiles) = 0;
+  virtual void set_precedence(Precedence /*precedence*/) {}
+
+  virtual MotionModel save_model() = 0;
+  // From a kernel of the same format and binning.
+  virtual void load_model(const MotionModel& model) = 0;
 
   // Fills `found`, and `preview` unless it is null. Past the budget it returns false and gives no lit pixel
   // at all: which ones would fit depends on the order of threads.

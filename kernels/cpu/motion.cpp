@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cstring>
 #include <numeric>
 #include <stdexcept>
 
@@ -33,7 +34,9 @@ void bin_picture(PictureView picture, int factor, Out* out) {
   for_rows(size.height, picture.format.size.width * factor, [&](int y) {
     std::array<std::uint32_t, kMaxBinning> sums;
     const int stride = kMaxBinning / factor;
-    for (int first = 0; first < size.width; first += stride) {
+    const bool same_depth = sizeof(Out) == picture.format.bytes_per_pixel();
+    const int done = same_depth ? bin_row_quickly(picture, factor, y, out + y * size.width) : 0;
+    for (int first = done; first < size.width; first += stride) {
       const int count = std::min(stride, size.width - first);
       sum_rows(picture, y * factor, factor, first * factor, count * factor, sums.data());
       for (int i = 0; i < count; ++i) {
@@ -98,6 +101,16 @@ class CpuMotion final : public MotionKernel {
 
   void set_masked(std::span<const TileBits> tiles) override {
     setup_.masked.assign(tiles.begin(), tiles.end());
+  }
+
+  MotionModel save_model() override {
+    const auto bytes = std::as_bytes(std::span(background_));
+    return {{bytes.begin(), bytes.end()}, variance_q8_};
+  }
+
+  void load_model(const MotionModel& model) override {
+    std::memcpy(background_.data(), model.background.data(), setup_.background_bytes());
+    variance_q8_ = model.variance_q8;
   }
 
   bool run(PictureView frame, const MotionRule& rule, const MotionOrders& orders, MotionFindings& found,

@@ -190,6 +190,41 @@ void sum_any_rows(PictureView picture, int top, int rows, int left, int columns,
   sum(picture, top, rows, left, columns, sums);
 }
 
+template <class Sample, int kFactor>
+int bin_sample_row(PictureView picture, int y, Sample* out) {
+  const hn::ScalableTag<Sample> d;
+  const int lanes = hn::Lanes(d);
+  const int columns = picture.format.size.width;
+  int x = 0;
+  for (; x + lanes <= columns; x += lanes) {
+    auto pairs = hn::SumsOf2(hn::LoadU(d, picture.row<Sample>(y * kFactor) + x));
+    for (int row = 1; row < kFactor; ++row)
+      pairs = hn::Add(pairs, hn::SumsOf2(hn::LoadU(d, picture.row<Sample>(y * kFactor + row) + x)));
+    const auto store_means = [&](auto sums) HWY_ATTR {
+      const hn::DFromV<decltype(sums)> wide;
+      const hn::Rebind<Sample, decltype(wide)> narrow;
+      constexpr int kShift = kFactor == 2 ? 2 : 4;
+      const auto means = hn::ShiftRight<kShift>(hn::Add(sums, hn::Set(wide, kFactor * kFactor / 2)));
+      hn::StoreU(hn::TruncateTo(narrow, means), narrow, out + x / kFactor);
+    };
+    if constexpr (kFactor == 2) {
+      store_means(pairs);
+    } else {
+      store_means(hn::SumsOf2(pairs));
+    }
+  }
+  return x / kFactor;
+}
+
+int bin_any_row(PictureView picture, int factor, int y, void* out) {
+  const auto bin = [&]<class Sample>(Sample* samples) HWY_ATTR {
+    if (factor == 2) return bin_sample_row<Sample, 2>(picture, y, samples);
+    return factor == 4 ? bin_sample_row<Sample, 4>(picture, y, samples) : 0;
+  };
+  return picture.format.bits > 8 ? bin(static_cast<std::uint16_t*>(out))
+                                 : bin(static_cast<std::uint8_t*>(out));
+}
+
 const char* target_name() {
   return hwy::TargetName(HWY_TARGET);
 }
@@ -204,6 +239,7 @@ namespace voxwatch::cpu {
 HWY_EXPORT(judge_row_8);
 HWY_EXPORT(judge_row_16);
 HWY_EXPORT(sum_any_rows);
+HWY_EXPORT(bin_any_row);
 HWY_EXPORT(target_name);
 
 std::string instruction_set() {
@@ -218,6 +254,10 @@ bool judge_tile_row(const MotionPlanes<std::uint8_t>& planes, const MotionRule& 
 bool judge_tile_row(const MotionPlanes<std::uint16_t>& planes, const MotionRule& rule,
                     const ExposureShift& exposure, int tile_y) {
   return HWY_DYNAMIC_DISPATCH(judge_row_16)(planes, rule, exposure, tile_y);
+}
+
+int bin_row_quickly(PictureView picture, int factor, int y, void* out) {
+  return HWY_DYNAMIC_DISPATCH(bin_any_row)(picture, factor, y, out);
 }
 
 void sum_rows(PictureView picture, int top, int rows, int left, int columns, std::uint32_t* sums) {

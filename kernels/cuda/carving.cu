@@ -164,7 +164,7 @@ class CudaCarving final : public CarveKernel {
   LaunchOptions options_;
   CarveCapacity capacity_;
   int blocks_ = 0;
-  Stream stream_{Stream::Priority::kUrgent};
+  Stream stream_{Stream::kUrgent};
   PinnedArray<CarveView> host_views_;
   PinnedArray<MaskRun> host_runs_ = pinned_array<MaskRun>(kRunsAtOnce);
   PinnedArray<Cell> host_seeds_;

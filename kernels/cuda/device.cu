@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstring>
 #include <utility>
@@ -55,14 +56,15 @@ std::pair<std::size_t, std::size_t> device_bytes(int device) {
   return {free, total};
 }
 
+// On two streams, so that no gap lies between one copy and the next; and for long enough to wake the link.
 double best_copy_bytes_per_s(std::byte* to, const std::byte* from, std::size_t bytes, std::size_t copies) {
-  const Stream stream;
+  const std::array<Stream, 2> streams{Stream(), Stream()};
   double best = 0;
-  for (int round = 0; round < 5; ++round) {
+  for (int round = 0; round < 15; ++round) {
     const auto start = std::chrono::steady_clock::now();
     for (std::size_t i = 0; i < copies; ++i)
-      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream.get()), "timing a copy");
-    stream.wait("timing a copy");
+      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streams[i % 2].get()), "timing a copy");
+    for (const Stream& stream : streams) stream.wait("timing a copy");
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     best = std::max(best, static_cast<double>(copies * bytes) / taken.count());
   }

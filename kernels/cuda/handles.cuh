@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -55,15 +56,15 @@ PinnedArray<Item> pinned_array(std::size_t count) {
 
 class Stream {
  public:
-  enum class Priority : bool { kNormal, kUrgent };
+  static constexpr int kUrgent = 100;  // above all that a device has
 
-  explicit Stream(Priority priority = Priority::kNormal) {
+  // `priority` counts up from 0, as far as the device's levels go.
+  explicit Stream(int priority = 0) {
     int normal = 0;
     int urgent = 0;
     check(cudaDeviceGetStreamPriorityRange(&normal, &urgent), "reading stream priorities");
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
-                                       priority == Priority::kUrgent ? urgent : normal),
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, std::max(normal - priority, urgent)),
           "creating a stream");
     stream_.reset(stream, cudaStreamDestroy);
   }
@@ -96,7 +97,8 @@ class Stream {
   Event done_ = new_event();
 };
 
-// Work that is recorded once, and then queued by one call. Its kernels keep their arguments.
+// Work that is recorded once, and then queued by one call. Its kernels keep their arguments, and take
+// the priority of the stream that they are launched on.
 class Graph {
  public:
   // `queue_work` queues it on that stream, which runs none of it now.
@@ -108,8 +110,7 @@ class Graph {
     check(cudaStreamEndCapture(stream.get(), &recorded), "recording a graph");
     const std::unique_ptr<CUgraph_st, Releaser<cudaGraphDestroy>> owner(recorded);
     cudaGraphExec_t ready = nullptr;
-    check(cudaGraphInstantiate(&ready, recorded, cudaGraphInstantiateFlagUseNodePriority),
-          "preparing a graph");
+    check(cudaGraphInstantiate(&ready, recorded), "preparing a graph");
     graph_.reset(ready);
   }
 

@@ -17,9 +17,6 @@ class CudaMotion final : public MotionKernel {
         background_(device_array<Sample>(setup.tile_count() * kTileSide * kTileSide)),
         variance_q8_(device_array<float>(setup.tile_count())) {
     set_masked(setup.masked);
-    if (!options.use_graphs) return;
-    for (Lane& lane : lanes_->all())
-      lane.job<Sample>().passes.try_emplace(setup.tile_count(), lane.stream, [&] { queue_passes(lane); });
   }
 
   void set_masked(std::span<const TileBits> tiles) override {
@@ -28,11 +25,22 @@ class CudaMotion final : public MotionKernel {
     if (!has_masks_) return;
     // Once taken it is kept: freeing would make every stream wait.
     if (!masked_) masked_ = device_array<TileBits>(tiles.size());
-    const Lanes::Loan lane = lanes_->borrow();
-    check(cudaMemcpyAsync(masked_.get(), tiles.data(), tiles.size_bytes(), cudaMemcpyHostToDevice,
-                          lane->stream.get()),
-          "uploading masks");
-    lane->stream.wait("uploading masks");
+    copy(masked_.get(), tiles.data(), tiles.size_bytes(), "uploading masks");
+  }
+
+  void set_precedence(Precedence precedence) override { precedence_ = precedence; }
+
+  MotionModel save_model() override {
+    MotionModel model{std::vector<std::byte>(setup_.background_bytes()),
+                      std::vector<float>(setup_.tile_count())};
+    copy(model.background.data(), background_.get(), setup_.background_bytes(), "saving a background");
+    copy(model.variance_q8.data(), variance_q8_.get(), variance_bytes(), "saving a background");
+    return model;
+  }
+
+  void load_model(const MotionModel& model) override {
+    copy(background_.get(), model.background.data(), setup_.background_bytes(), "loading a background");
+    copy(variance_q8_.get(), model.variance_q8.data(), variance_bytes(), "loading a background");
   }
 
   bool run(PictureView frame, const MotionRule& rule, const MotionOrders& orders, MotionFindings& found,
@@ -41,7 +49,8 @@ class CudaMotion final : public MotionKernel {
       throw std::logic_error("a frame has more orders than a lane holds");
     }
     select_device(options_.device);
-    const Lanes::Loan lane = lanes_->borrow();
+    const Lanes::Loan lane = lanes_->borrow(precedence_);
+    lane->make_room(LaneRoom::of(setup_));
     *lane->lit_count = 0;
     const PictureView full = is_readable_in_place(frame) ? frame : upload(*lane, frame);
     PictureView picture = full;
@@ -57,14 +66,14 @@ class CudaMotion final : public MotionKernel {
     }
     write_job(*lane, full, picture, rule, orders);
     if (rule.frame == 0) {
-      queue_probes(*lane);
+      queue_probes(*lane, lane->stream().get());
       start_model(*lane, picture);
     } else if (options_.use_graphs) {
-      lane->job<Sample>().passes.at(setup_.tile_count()).launch(lane->stream);
+      graph_for(*lane).launch(lane->stream());
     } else {
-      queue_passes(*lane);
+      queue_passes(*lane, lane->stream().get());
     }
-    lane->stream.wait("finding motion");
+    lane->stream().wait("finding motion");
 
     if (preview != nullptr) std::copy_n(lane->preview.get(), setup_.preview_pixels(), preview);
     const bool fitted = std::cmp_less_equal(*lane->lit_count, setup_.max_lit_pixels);
@@ -74,6 +83,24 @@ class CudaMotion final : public MotionKernel {
   }
 
  private:
+  std::size_t variance_bytes() const { return setup_.tile_count() * sizeof(float); }
+
+  void copy(void* to, const void* from, std::size_t bytes, const char* doing) const {
+    select_device(options_.device);
+    const Lanes::Loan lane = lanes_->borrow(precedence_);
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, lane->stream().get()), doing);
+    lane->stream().wait(doing);
+  }
+
+  const Graph& graph_for(Lane& lane) const {
+    std::map<std::size_t, Graph>& graphs = lane.job<Sample>().passes;
+    if (!graphs.contains(setup_.tile_count())) {
+      const Stream recording;  // the lane's own may be another lane's too
+      graphs.try_emplace(setup_.tile_count(), recording, [&] { queue_passes(lane, recording.get()); });
+    }
+    return graphs.at(setup_.tile_count());
+  }
+
   static bool is_readable_in_place(PictureView frame) {
     return frame.on_device && (reinterpret_cast<std::uintptr_t>(frame.pixels) | frame.stride_bytes) % 16 == 0;
   }
@@ -83,10 +110,10 @@ class CudaMotion final : public MotionKernel {
     const std::size_t stride = device_stride(format);
     const bool packed = stride == format.row_bytes() && stride == frame.stride_bytes;
     check(packed ? cudaMemcpyAsync(lane.frame.get(), frame.pixels, format.bytes(), cudaMemcpyDefault,
-                                   lane.stream.get())
+                                   lane.stream().get())
                  : cudaMemcpy2DAsync(lane.frame.get(), stride, frame.pixels, frame.stride_bytes,
                                      format.row_bytes(), format.size.height, cudaMemcpyDefault,
-                                     lane.stream.get()),
+                                     lane.stream().get()),
           "uploading a frame");
     return {format, lane.frame.get(), stride};
   }
@@ -96,15 +123,15 @@ class CudaMotion final : public MotionKernel {
     const PictureSize size = binned(picture.format, factor).size;
     const dim3 grid(blocks_for(size.width, options_.threads_per_block), size.height);
     bin_picture<Sample>
-        <<<grid, options_.threads_per_block, 0, lane.stream.get()>>>(picture, factor, out, out_stride);
+        <<<grid, options_.threads_per_block, 0, lane.stream().get()>>>(picture, factor, out, out_stride);
   }
 
   void start_model(const Lane& lane, PictureView picture) const {
     check(cudaMemcpy2DAsync(background_.get(), sizeof(Sample) * setup_.tiles().width * kTileSide,
                             picture.pixels, picture.stride_bytes, picture.format.row_bytes(),
-                            picture.format.size.height, cudaMemcpyDeviceToDevice, lane.stream.get()),
+                            picture.format.size.height, cudaMemcpyDeviceToDevice, lane.stream().get()),
           "starting a background");
-    check(cudaMemsetAsync(variance_q8_.get(), 0, setup_.tile_count() * sizeof(float), lane.stream.get()),
+    check(cudaMemsetAsync(variance_q8_.get(), 0, variance_bytes(), lane.stream().get()),
           "starting a background");
   }
 
@@ -128,20 +155,19 @@ class CudaMotion final : public MotionKernel {
                                    static_cast<unsigned>(setup_.max_lit_pixels)};
   }
 
-  static void queue_probes(Lane& lane) {
+  static void queue_probes(Lane& lane, cudaStream_t stream) {
     const LaneJob<Sample>& job = lane.job<Sample>();
-    take_probes<<<kProbeCount / kSparseThreads, kSparseThreads, 0, lane.stream.get()>>>(
+    take_probes<<<kProbeCount / kSparseThreads, kSparseThreads, 0, stream>>>(
         job.on_host.get(), job.on_device.get(), lane.probes.get());
   }
 
   // The same for every frame with so many tiles, whichever camera's it is.
-  void queue_passes(Lane& lane) const {
+  void queue_passes(Lane& lane, cudaStream_t stream) const {
     const FrameJob<Sample>* job = lane.job<Sample>().on_device.get();
     const int threads = options_.threads_per_block;
     const unsigned blocks = blocks_for(setup_.tile_count(), threads);
-    cudaStream_t stream = lane.stream.get();
     FrameState* state = lane.state.get();
-    queue_probes(lane);
+    queue_probes(lane, stream);
     survey_repairs<<<blocks_for(kMaxRepairs, kSparseThreads), kSparseThreads, 0, stream>>>(
         job, lane.repairs.get(), lane.surveyed.get());
     make_repairs<<<kSparseBlocks, kSparseThreads, 0, stream>>>(job, lane.surveyed.get());
@@ -159,23 +185,35 @@ class CudaMotion final : public MotionKernel {
   DeviceArray<float> variance_q8_;
   DeviceArray<TileBits> masked_;
   bool has_masks_ = false;
+  Precedence precedence_;
 };
 
 }  // namespace
 
-std::vector<std::unique_ptr<MotionKernel>> make_motion_kernels(const LaunchOptions& options,
-                                                               std::span<const MotionSetup> setups) {
-  select_device(options.device);
-  const auto lanes = std::make_shared<Lanes>(options, setups);
+MotionDevice::MotionDevice(const LaunchOptions& options)
+    : options_(options), lanes_(std::make_shared<Lanes>(options)) {}
+
+std::vector<std::unique_ptr<MotionKernel>> MotionDevice::make_kernels(std::span<const MotionSetup> setups) const {
+  select_device(options_.device);
+  lanes_->expect(setups);
   std::vector<std::unique_ptr<MotionKernel>> kernels;
   for (const MotionSetup& setup : setups) {
     if (setup.format.bits > 8) {
-      kernels.push_back(std::make_unique<CudaMotion<std::uint16_t>>(options, setup, lanes));
+      kernels.push_back(std::make_unique<CudaMotion<std::uint16_t>>(options_, setup, lanes_));
     } else {
-      kernels.push_back(std::make_unique<CudaMotion<std::uint8_t>>(options, setup, lanes));
+      kernels.push_back(std::make_unique<CudaMotion<std::uint8_t>>(options_, setup, lanes_));
     }
   }
   return kernels;
+}
+
+void MotionDevice::set_streams(int streams) const {
+  select_device(options_.device);
+  lanes_->set_streams(streams);
+}
+
+LaneUse MotionDevice::take_use() const {
+  return lanes_->take_use();
 }
 
 std::vector<KernelOccupancy> motion_occupancy(const LaunchOptions& options) {

@@ -60,7 +60,7 @@ void KernelTest::TearDown() {
 std::vector<std::unique_ptr<MotionKernel>> KernelTest::motion_kernels(std::span<const MotionSetup> setups) {
   std::vector<std::unique_ptr<MotionKernel>> kernels;
   if (GetParam().launch) {
-    kernels = cuda::make_motion_kernels(*GetParam().launch, setups);
+    kernels = cuda::MotionDevice(*GetParam().launch).make_kernels(setups);
   } else {
     for (const MotionSetup& setup : setups) kernels.push_back(cpu::make_motion_kernel(setup));
   }
