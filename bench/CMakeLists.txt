@@ -16,3 +16,4 @@ endif()
 
 add_subdirectory(accuracy)
 add_subdirectory(soak)
+add_subdirectory(overload)

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <format>
+#include <functional>
 #include <iostream>
 #include <memory>
 #include <ranges>
@@ -84,6 +85,7 @@ void bench(const BenchArguments& arguments) {
   if (!arguments.baseline.empty()) baseline.emplace(arguments.baseline);
   BenchRequest request = arguments.request;
   request.workloads = chosen_workloads(arguments, baseline ? &*baseline : nullptr);
+  if (baseline) request.check_scene = std::bind_front(&Baseline::require_same, &*baseline);
   request.runs = arguments.runs.value_or(1);
   if (request.scenario.empty()) request.scenario = BenchRequest{}.scenario;
 

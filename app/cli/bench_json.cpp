@@ -73,6 +73,16 @@ std::string scene_text(const SceneFacts& scene, const std::string& backend) {
                      scene.size.width, scene.size.height, scene.set_bytes, scene.targets, backend);
 }
 
+SceneFacts scene_in(const nlohmann::json& json) {
+  const PictureSize size{json.at("size").at(0), json.at("size").at(1)};
+  return {json.at("cameras"), size, json.at("targets"), json.at("set_bytes")};
+}
+
+std::optional<double> number_in(const nlohmann::json& json, const char* key) {
+  return json.contains(key) && !json.at(key).is_null() ? std::optional(json.at(key).get<double>())
+                                                       : std::nullopt;
+}
+
 }  // namespace
 
 std::string bench_json(const BenchReport& report) {
@@ -103,19 +113,17 @@ Baseline::Baseline(const std::filesystem::path& file) : file_(file) {
   try {
     const auto json = nlohmann::json::parse(text);
     backend_ = json.at("backend");
+    scene_ = scene_in(json);
     for (const Workload& workload : kWorkloads) {
       if (!json.contains(workload.name)) continue;
       const nlohmann::json& run = json.at(workload.name);
-      const nlohmann::json& scene = run.contains("scene") ? run.at("scene") : json;
       Figures& figures = runs_.emplace_back(&workload);
-      figures.scene.cameras = scene.at("cameras");
-      figures.scene.size.width = scene.at("size").at(0);
-      figures.scene.size.height = scene.at("size").at(1);
-      figures.scene.targets = scene.at("targets");
-      figures.scene.set_bytes = scene.at("set_bytes");
+      figures.scene = scene_in(run.contains("scene") ? run.at("scene") : json);
       figures.sets_per_s = run.at("sets_per_s");
       figures.p99_ms = run.at("latency_ms").at("p99");
-      if (!run.at("gpu_bytes").is_null()) figures.gpu_bytes = run.at("gpu_bytes").get<double>();
+      figures.gpu_bytes = number_in(run, "gpu_bytes");
+      figures.recall = number_in(run, "recall");
+      figures.false_share = number_in(run, "false_share");
       figures.counts = run.value("counts", false);
     }
   } catch (const nlohmann::json::exception& error) {
@@ -130,6 +138,12 @@ std::vector<const Workload*> Baseline::workloads() const {
   std::vector<const Workload*> workloads(runs_.size());
   std::ranges::transform(runs_, workloads.begin(), &Figures::workload);
   return workloads;
+}
+
+void Baseline::require_same(const SceneFacts& scene, const std::string& backend) const {
+  const std::string was = scene_text(scene_, backend_);
+  if (const std::string is = scene_text(scene, backend); is != was)
+    throw InputError(Place{file_}, std::format("it had {}, but this run has {}", was, is));
 }
 
 std::vector<Baseline::Verdict> Baseline::compare(const BenchReport& report, double threshold) const {
@@ -156,6 +170,15 @@ std::vector<Baseline::Verdict> Baseline::compare(const BenchReport& report, doub
     if (before.gpu_bytes && now->run.device_bytes)
       judge("GPU memory in GB", *before.gpu_bytes / 1e9, static_cast<double>(*now->run.device_bytes) / 1e9,
             -1);
+    // These are shares already, and a hundredth of either is much.
+    const auto judge_share = [&](std::string_view figure, double old_value, double value, int better) {
+      verdicts.push_back({std::format("{}: {} {:.4f}, was {:.4f}", name, figure, value, old_value),
+                          (value - old_value) * better < -threshold / 10});
+    };
+    if (const auto& score = now->run.score; score && before.recall && before.false_share) {
+      judge_share("recall", *before.recall, score->recall, 1);
+      judge_share("false share", *before.false_share, score->false_share, -1);
+    }
     if (before.counts && !now->objections.empty())
       verdicts.push_back(
           {std::format("{}: its speed no longer counts, as {}", name, now->objections.front()), true});

@@ -26,6 +26,8 @@ class Baseline {
   explicit Baseline(const std::filesystem::path& file);
 
   std::vector<const Workload*> workloads() const;
+  // Throws InputError unless its scene, as given, and its back end were these.
+  void require_same(const SceneFacts& scene, const std::string& backend) const;
 
   struct Verdict {
     std::string line;
@@ -40,12 +42,13 @@ class Baseline {
     const Workload* workload = nullptr;
     SceneFacts scene;
     double sets_per_s = 0, p99_ms = 0;
-    std::optional<double> gpu_bytes;
+    std::optional<double> gpu_bytes, recall, false_share;
     bool counts = false;
   };
 
   std::filesystem::path file_;
   std::string backend_;
+  SceneFacts scene_;
   std::vector<Figures> runs_;
 };
 

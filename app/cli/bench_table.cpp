@@ -151,6 +151,7 @@ std::string bench_table(const BenchReport& report) {
     if (one.objections.empty()) continue;
     text += std::format("\nThe speed of {}{} does not count: {}.", one.workload->name,
                         one.variation.empty() ? "" : " with " + one.variation, listed(one.objections, "and"));
+    if (!one.advice.empty()) text += ' ' + one.advice;
   }
   return text.ends_with('\n') ? text : text + '\n';
 }

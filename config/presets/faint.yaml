@@ -7,5 +7,8 @@ motion:
 carving:
   max_cells: 400000  # at 8K, more would reach only a little fainter, at half the rate
   tolerance_px: 1.25  # chance agreements grow with its square, in each camera
+adaptive:
+  quality:
+    enabled: false  # binning would drown an object of one pixel
 tracking:
   confirm_steps: 3  # the rate of false alarms decides when that is too few

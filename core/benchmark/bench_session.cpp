@@ -7,7 +7,9 @@
 
 #include "core/compute/placement.h"
 #include "core/engine/inputs.h"
+#include "core/files/words.h"
 #include "core/scoring/path_table.h"
+#include "core/settings/assignments.h"
 #include "core/simulation/scenario_file.h"
 
 namespace voxwatch {
@@ -16,6 +18,17 @@ namespace {
 constexpr double kUsualDurationS = 4;
 // The motion pass reads the frame, and reads and writes its background.
 constexpr double kPassesOverSet = 3;
+
+// Where a speed fails only for a scene that was cut down.
+std::string advice_on(const Measurement& measurement, const Simulation& simulation) {
+  constexpr int kLeastWidth = 1920;
+  if (!measurement.objections.front().starts_with("recall")) return "";
+  if (measurement.scene.size.width < kLeastWidth)
+    return std::format("Pictures under {} pixels wide may not resolve the score's gate of 1 m.", kLeastWidth);
+  if (simulation.scenario().duration_s < 3 * kWarmUpS)
+    return "In so short a run some tracks are still starting; try a longer --duration.";
+  return "";
+}
 
 class BenchSession {
  public:
@@ -50,8 +63,16 @@ class BenchSession {
     SettingsRequest request = request_.settings;
     if (workload.form == SceneForm::kFaint) request.preset = "faint";
     if (workload.frames == FramesFrom::kNvdec) request.sets.emplace_back("capture.decoder=nvdec");
-    for (const auto part : std::views::split(variation, ','))
-      request.sets.emplace_back(part.begin(), part.end());
+    Settings settings = load_settings(request, own_settings_);
+    for (const auto part : std::views::split(variation, ',')) {
+      const std::string_view text(part.begin(), part.end());
+      if (text.find('=') == std::string_view::npos)
+        throw InputError(Place{"--vary"}, "expected KEY=VALUE, found " + in_quotes(text));
+      Assignment change = parse_assignment(text);
+      change.place = Place{"--vary"};
+      assign(change, settings);
+      request.sets.emplace_back(text);
+    }
     return load_settings(request, own_settings_);
   }
 
@@ -61,11 +82,13 @@ class BenchSession {
           std::format("the workload {} {}", workload.name,
                       site_ ? "runs on a scenario, not on --site" : "needs a site's videos; give --site"));
     }
-    const auto backend = open_backend(settings_for(workload, variation));
+    const Settings settings = settings_for(workload, variation);
+    const auto backend = open_backend(settings);
     if (workload.needs_gpu() && backend->name() != "cuda") {
       throw InputError(std::format("the workload {} needs the cuda back end, and this is cpu ({})",
                                    workload.name, backend->detail()));
     }
+    decoding_for(settings, *backend, 1);
   }
 
   void describe() {
@@ -75,6 +98,7 @@ class BenchSession {
     report_.backend = backend->name();
     report_.backend_detail = backend->detail();
     report_.scene = site_ ? read_files() : facts_of(Simulation(scenario_));
+    if (request_.check_scene) request_.check_scene(report_.scene, report_.backend);
     const std::size_t frame_bytes = report_.scene.set_bytes / report_.scene.cameras;
     report_.ceilings = measure_ceilings(*backend, settings, std::max<std::size_t>(frame_bytes, 1));
     if (backend->name() != "cuda") return;
@@ -165,6 +189,7 @@ class BenchSession {
       if (measurement.objections.empty())
         measurement.objections = objections_to(run, settings, workload.form == SceneForm::kFaint);
     }
+    if (!site_ && !measurement.objections.empty()) measurement.advice = advice_on(measurement, *simulation_);
     set_ceiling(measurement);
     return measurement;
   }

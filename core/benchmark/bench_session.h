@@ -14,6 +14,13 @@
 
 namespace voxwatch {
 
+struct SceneFacts {
+  int cameras = 0;
+  PictureSize size;  // of the first camera
+  int targets = 0;
+  std::size_t set_bytes = 0;
+};
+
 struct BenchRequest {
   std::filesystem::path scenario = "scenario:standard";
   ScenarioOverrides overrides;  // with no duration, as much of 4 s as fits in memory
@@ -24,13 +31,8 @@ struct BenchRequest {
   // Each is KEY=VALUE[,KEY=VALUE...], with which every workload is run once more.
   std::vector<std::string> variations;
   int runs = 1;  // of each; the median is reported
-};
-
-struct SceneFacts {
-  int cameras = 0;
-  PictureSize size;  // of the first camera
-  int targets = 0;
-  std::size_t set_bytes = 0;
+  // Gets the scene as given, and the back end's name, before any work. It refuses them by throwing.
+  std::function<void(const SceneFacts&, const std::string& backend)> check_scene;
 };
 
 struct Measurement {
@@ -43,6 +45,7 @@ struct Measurement {
   std::string ceiling;  // what bounds it, where that is known
   std::optional<double> ceiling_sets_per_s;
   std::vector<std::string> objections;  // why its speed does not count
+  std::string advice;                   // on those, where there is any
 };
 
 struct BenchReport {

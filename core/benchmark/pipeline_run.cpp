@@ -78,6 +78,14 @@ class RunLog {
   std::map<std::uint32_t, Path> paths_;
 };
 
+// A run that gave work up, or moved it, would not be the one that is to be timed.
+Settings without_adaptation(Settings settings) {
+  AdaptiveSettings& adaptive = settings.adaptive;
+  adaptive.quality.enabled = adaptive.dropping.enabled = adaptive.priorities.enabled = false;
+  adaptive.streams.enabled = adaptive.balancing.all_workers = false;
+  return settings;
+}
+
 double process_cpu_s() {
   return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
@@ -120,7 +128,7 @@ PipelineRun run_pipeline(const RunPlan& plan, const ProgressReport& report) {
     log.add(snapshot, *profile);
   };
   if (plan.footage != nullptr) options.sources = plan.footage->sources();
-  const auto engine = open_engine(plan.site, plan.settings, std::move(options));
+  const auto engine = open_engine(plan.site, without_adaptation(plan.settings), std::move(options));
   const EngineDescription& about = engine->description();
 
   PipelineRun run;

@@ -10,6 +10,10 @@ namespace {
 
 constexpr double kLeastGain = 0.03;
 
+bool gains(std::optional<double> cost, std::optional<double> before) {
+  return cost && (!before || *cost <= *before * (1 - kLeastGain));
+}
+
 Assignment assignment_in(const Settings& settings, const std::string& key) {
   const std::vector<Assignment> all = assignments_of(settings);
   return *std::ranges::find(all, key, &Assignment::key);
@@ -46,8 +50,13 @@ TuningResult search_settings(const Settings& given, const std::vector<TuningAxis
     trial.change = change.key + "=" + change.value;
     trial.settings = best;
     assign(change, trial.settings);
-    const std::optional<double> tried = cost(trial);
-    if (!tried || (result.best_cost && *tried > *result.best_cost * (1 - kLeastGain))) continue;
+    if (!gains(cost(trial), result.best_cost)) continue;
+    // Among a dozen short trials one will be lucky, so both sides run again.
+    const std::optional<double> before =
+        result.best_cost ? cost({trial.number, trial.count, "the best so far, again", best}) : std::nullopt;
+    const std::optional<double> tried =
+        cost({trial.number, trial.count, trial.change + ", again", trial.settings});
+    if (!gains(tried, before)) continue;
     result.best_cost = tried;
     best = trial.settings;
   }

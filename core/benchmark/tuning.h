@@ -33,8 +33,8 @@ struct TuningResult {
   std::optional<double> first_cost, best_cost;
 };
 
-// One axis at a time. A change must gain more than a run's noise, so a machine that is at its limit keeps the
-// settings as given.
+// One axis at a time. A change must gain more than a run's noise, twice, so a machine that is at its limit
+// keeps the settings as given.
 TuningResult search_settings(const Settings& given, const std::vector<TuningAxis>& axes,
                              const TrialCost& cost);
 

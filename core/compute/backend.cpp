@@ -84,6 +84,7 @@ class CudaBackend final : public Backend {
 
   std::string name() const override { return "cuda"; }
   std::string detail() const override { return device_name_; }
+  std::optional<int> gpu() const override { return options_.device; }
   HostAllocator picture_allocator() const override {
     if (!use_pinned_) return allocate_pageable;
     return [device = options_.device](std::size_t bytes) { return cuda::allocate_pinned(device, bytes); };

@@ -33,6 +33,9 @@ class Backend {
   // The device, or the instruction set and threads; and why `auto` fell back, where it did.
   virtual std::string detail() const = 0;
 
+  // Its number, for a GPU.
+  virtual std::optional<int> gpu() const { return std::nullopt; }
+
   // For the buffers that frames are read into.
   virtual HostAllocator picture_allocator() const = 0;
   virtual std::vector<std::unique_ptr<MotionKernel>> motion_kernels(

@@ -197,25 +197,19 @@ MotionPacket MotionStage::process(std::span<const Vec2> points, double source_ti
   return packet;
 }
 
+MotionStage make_motion_stage(const Backend& backend, const MotionSettings& settings, int index,
+                              const MotionCamera& camera, int preview_side_px) {
+  if (!camera.format) return {index, settings, camera.masks, MotionSetup{}, nullptr};
+  const MotionSetup setup = setup_for(camera, settings, preview_side_px);
+  return {index, settings, camera.masks, setup, std::move(backend.motion_kernels({&setup, 1}).front())};
+}
+
 std::vector<MotionStage> make_motion_stages(const Backend& backend, const MotionSettings& settings,
                                             std::span<const MotionCamera> cameras, int preview_side_px) {
-  std::vector<MotionSetup> setups;
-  for (const MotionCamera& camera : cameras) {
-    if (camera.format) setups.push_back(setup_for(camera, settings, preview_side_px));
-  }
-  auto kernels = backend.motion_kernels(setups);
-
   std::vector<MotionStage> stages;
-  std::size_t next = 0;
-  for (const MotionCamera& camera : cameras) {
-    const int index = static_cast<int>(stages.size());
-    if (camera.format) {
-      stages.emplace_back(index, settings, camera.masks, std::move(setups[next]), std::move(kernels[next]));
-      ++next;
-    } else {
-      stages.emplace_back(index, settings, camera.masks, MotionSetup{}, nullptr);
-    }
-  }
+  stages.reserve(cameras.size());
+  for (int i = 0; i < std::ssize(cameras); ++i)
+    stages.push_back(make_motion_stage(backend, settings, i, cameras[i], preview_side_px));
   return stages;
 }
 

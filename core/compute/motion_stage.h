@@ -38,6 +38,8 @@ class MotionStage {
   // the new back end throws leaves the stage as it was.
   void move_to(const Backend& backend, int coarseness, PictureView frame);
   void set_precedence(Precedence precedence);
+  // The next frame becomes the background.
+  void relearn() { schedule_.restart(); }
 
   // For the next frame only.
   void guide(Guidance guidance);
@@ -66,8 +68,11 @@ class MotionStage {
   BlobFinder blobs_;
 };
 
-// A stage for each camera. `preview_side_px` is the longest side that a preview may have, or 0 for none.
+// `preview_side_px` is the longest side that a preview may have, or 0 for none.
 // Throws InputError where a picture is smaller than its binning.
+MotionStage make_motion_stage(const Backend& backend, const MotionSettings& settings, int index,
+                              const MotionCamera& camera, int preview_side_px = 0);
+// One for each camera.
 std::vector<MotionStage> make_motion_stages(const Backend& backend, const MotionSettings& settings,
                                             std::span<const MotionCamera> cameras, int preview_side_px = 0);
 

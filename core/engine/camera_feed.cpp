@@ -3,25 +3,51 @@
 #include "core/engine/close_up.h"
 #include "core/profiling/stage.h"
 #include "core/tracking/step.h"
+#include "kernels/cuda/pictures.h"
 
 namespace voxwatch {
+namespace {
+
+// About the share of a picture that is worth a core of its own.
+constexpr std::size_t kBytesForCore = 750'000;
+
+}  // namespace
 
 CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source,
-                       MotionStage stage, const HostAllocator& allocate, const FeedContext& context)
+                       PlacedStage placed, const FeedContext& context, const MotionContext& motion)
     : index_(index),
       geometry_(camera.calibrated()),
       context_(context),
-      stage_(std::move(stage)),
-      reader_(index, camera, std::move(source), allocate, context) {}
+      motion_(motion),
+      stage_(std::move(placed.stage)),
+      worker_(placed.worker),
+      reader_(index, camera, std::move(source), motion.pictures.allocate, context) {}
 
 void CameraFeed::process() {
   while (std::optional<QueuedFrame> queued = reader_.take()) {
+    const auto regime = motion_.supervisor.regime();
+    if (is_given_up(*queued, regime.get())) {
+      context_.collator.drop(index_, queued->ticket, &Drops::shed);
+      continue;
+    }
     update_geometry(queued->frame);
-    if (has_pictures()) guide_stage(queued->time_s);
-    Arrival arrival = find_motion(*queued);
+    std::optional<Arrival> arrival = has_pictures()
+                                         ? judge_picture(*queued, regime ? &regime->cameras[index_] : nullptr)
+                                         : find_motion(*queued, {}, *context_.controls.state());
     queued->frame = {};  // its picture goes back to the pool before any wait
-    context_.collator.deliver(index_, queued->ticket, std::move(arrival));
+    if (arrival) {
+      context_.collator.deliver(index_, queued->ticket, std::move(*arrival));
+    } else {
+      context_.collator.drop(index_, queued->ticket, &Drops::source);
+    }
   }
+}
+
+bool CameraFeed::is_given_up(const QueuedFrame& queued, const Regime* regime) {
+  if (regime == nullptr) return false;
+  const bool shed = regime->cameras[index_].shed;
+  if (std::exchange(shed_, shed) != shed) stage_.relearn();  // its background will have aged
+  return regime->drops(index_, step_for(queued.time_s, context_.settings.system.target_fps));
 }
 
 void CameraFeed::update_geometry(const Frame& frame) {
@@ -39,19 +65,75 @@ void CameraFeed::guide_stage(double time_s) {
     stage_.guide(guidance_for(*outlook, geometry_, time_s));
 }
 
-Arrival CameraFeed::find_motion(const QueuedFrame& queued) {
+// Moves the stage to the worker and scale that it should have, as far as the workers allow.
+void CameraFeed::follow(const CameraRegime* orders, PictureView frame) {
+  Workers& workers = motion_.workers;
+  while (true) {
+    int worker = orders != nullptr ? orders->worker : worker_;
+    if (workers.failed(worker) || workers.full(worker))
+      worker = workers.failed(worker_) ? workers.refuge() : worker_;
+    const int coarseness = orders != nullptr && !workers.full(worker) ? orders->coarseness : coarseness_;
+    if (worker == worker_ && coarseness == coarseness_) return;
+    try {
+      stage_.move_to(workers.backend(worker), coarseness, frame);
+      worker_ = worker;
+      coarseness_ = coarseness;
+    } catch (const std::runtime_error& error) {
+      if (!workers.fill(worker, error.what())) throw;
+    }
+  }
+}
+
+bool CameraFeed::fetch_to_host(Picture& picture) {
+  if (!fetched_) fetched_ = allocate_pageable(picture.format.bytes());
+  try {
+    cuda::download(picture.view(), fetched_.get());
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+  picture = {picture.format, fetched_};
+  return true;
+}
+
+// Where a worker fails, the frame is judged again by the next. Nothing where the frame went down with it.
+std::optional<Arrival> CameraFeed::judge_picture(const QueuedFrame& queued, const CameraRegime* orders) {
+  Workers& workers = motion_.workers;
+  const int rank = orders != nullptr ? orders->rank : 0;
+  while (true) {
+    guide_stage(queued.time_s);
+    const auto controls = context_.controls.state();
+    Picture picture = queued.frame.picture;
+    const auto cores = static_cast<int>(picture.format.bytes() / kBytesForCore);
+    follow(orders, picture.view());
+    if (picture.on_device && worker_ != 0 && !fetch_to_host(picture)) return std::nullopt;
+    const bool on_gpu = workers.facts(worker_).is_gpu;
+    if (motion_.pictures.turns && on_gpu && !picture.on_device)
+      picture = motion_.pictures.turns->copy_of(picture);
+    const Precedence precedence{rank, controls->settings->adaptive.priorities.preemption_enabled};
+    stage_.set_precedence(precedence);
+    const WorkGate::Pass pass = workers.gate(worker_).enter(precedence, cores);
+    try {
+      Arrival arrival = find_motion(queued, picture.view(), *controls);
+      motion_.supervisor.note_frame(
+          index_, {worker_, arrival.motion_ms, milliseconds_between(queued.arrived, WallClock::now())});
+      return arrival;
+    } catch (const std::runtime_error& error) {
+      if (!workers.fail(worker_, error.what())) throw;
+    }
+  }
+}
+
+Arrival CameraFeed::find_motion(const QueuedFrame& queued, PictureView picture,
+                                const ControlState& controls) {
   const StageSpan span(Stage::kMotion);
   const WallClock::time_point began = WallClock::now();
   const Frame& frame = queued.frame;
-  const auto controls = context_.controls.state();
-  stage_.retune(controls->settings->motion, controls->site->cameras[index_].masks);
+  stage_.retune(controls.settings->motion, controls.site->cameras[index_].masks);
   const auto preview = has_pictures() && context_.previews ? std::make_shared<Preview>() : nullptr;
   auto packet = std::make_shared<const MotionPacket>(
-      has_pictures() ? stage_.process(frame.picture.view(), frame.source_time_s, preview.get())
+      has_pictures() ? stage_.process(picture, frame.source_time_s, preview.get())
                      : stage_.process(frame.points, frame.source_time_s));
-  const double time_s = queued.time_s;
-  CloseUps cut =
-      has_pictures() ? close_ups(*controls, index_, geometry_, frame.picture.view(), time_s) : CloseUps{};
+  CloseUps cut = has_pictures() ? close_ups(controls, index_, geometry_, picture, queued.time_s) : CloseUps{};
   return {std::move(packet), preview, queued.arrived, milliseconds_between(began, WallClock::now()),
           std::move(cut)};
 }

@@ -4,15 +4,23 @@
 
 #include <memory>
 
-#include "core/compute/motion_stage.h"
 #include "core/engine/camera_reader.h"
+#include "core/engine/picture_budget.h"
+#include "core/engine/supervisor.h"
 
 namespace voxwatch {
 
+// What all of a run's motion threads share.
+struct MotionContext {
+  Workers& workers;
+  Supervisor& supervisor;
+  const PictureBudget& pictures;
+};
+
 class CameraFeed {
  public:
-  CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source, MotionStage stage,
-             const HostAllocator& allocate, const FeedContext& context);
+  CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source, PlacedStage placed,
+             const FeedContext& context, const MotionContext& motion);
 
   void read() { reader_.read(); }
   void process();
@@ -20,14 +28,23 @@ class CameraFeed {
 
  private:
   bool has_pictures() const { return reader_.info().format.has_value(); }
+  bool is_given_up(const QueuedFrame& queued, const Regime* regime);
   void guide_stage(double time_s);
   void update_geometry(const Frame& frame);
-  Arrival find_motion(const QueuedFrame& queued);
+  void follow(const CameraRegime* orders, PictureView frame);
+  bool fetch_to_host(Picture& picture);
+  std::optional<Arrival> judge_picture(const QueuedFrame& queued, const CameraRegime* orders);
+  Arrival find_motion(const QueuedFrame& queued, PictureView picture, const ControlState& controls);
 
   int index_;
   Camera geometry_;
   FeedContext context_;
+  MotionContext motion_;
   MotionStage stage_;
+  int worker_;
+  int coarseness_ = 1;
+  bool shed_ = false;
+  HostMemory fetched_;  // for frames decoded on a GPU that cannot judge them
   CameraReader reader_;
 };
 

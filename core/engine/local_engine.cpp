@@ -60,15 +60,16 @@ EngineDescription describe(std::shared_ptr<const Site> site, const Settings& set
 class LocalEngine final : public Engine {
  public:
   LocalEngine(std::shared_ptr<const Site> site, const Settings& settings, EngineOptions options,
-              std::unique_ptr<Backend> backend, Placement placement)
+              Placement placement)
       : options_(std::move(options)),
-        backend_(std::move(backend)),
+        workers_(options_.backends, settings, options_.live, events_),
         placement_(std::move(placement)),
-        description_(describe(std::move(site), settings, *backend_, options_)),
+        description_(describe(std::move(site), settings, workers_.backend(0), options_)),
         controls_(settings, description_.site),
         clock_(options_.live, camera_origin(options_)),
         collator_(static_cast<int>(options_.sources.size()), settings.ring_capacity),
-        maker_(description_, *backend_, options_.voxels, controls_, events_),
+        maker_(description_, workers_.for_fusion(), options_.voxels, controls_, events_),
+        supervisor_(options_.sources, options_.live, workers_, controls_, events_),
         monitor_(description_, controls_, options_.live, options_.sources) {
     maker_.keep_evidence(options_.evidence);
     if (options_.live) collator_.close_steps_at(deadlines_for(description_, options_, clock_));
@@ -172,22 +173,25 @@ class LocalEngine final : public Engine {
     for (std::size_t i = 0; i < cameras.size(); ++i) {
       motion_cameras.push_back({cameras[i].name, options_.sources[i]->info().format, cameras[i].masks});
     }
-    std::vector<MotionStage> stages =
-        make_motion_stages(*backend_, description_.settings.motion, motion_cameras, options_.preview_side_px);
+    std::vector<PlacedStage> stages =
+        workers_.make_stages(description_.settings.motion, motion_cameras, options_.preview_side_px);
+    pictures_ = budget_for(options_.sources, description_.settings, workers_.backend(0));
+    feed_settings_ = description_.settings;
+    feed_settings_.ring_capacity = pictures_.ring_capacity;
     const double duration_s = options_.duration_s.value_or(std::numeric_limits<double>::infinity());
     const FeedContext context{collator_,
                               clock_,
                               events_,
                               controls_,
                               outlooks_,
-                              description_.settings,
+                              feed_settings_,
                               options_.live,
                               description_.first_time_s + duration_s - kSameTimeS,
                               options_.preview_side_px > 0};
     for (int i = 0; i < std::ssize(cameras); ++i) {
       feeds_.push_back(std::make_unique<CameraFeed>(i, cameras[i], std::move(options_.sources[i]),
-                                                    std::move(stages[i]), backend_->picture_allocator(),
-                                                    context));
+                                                    std::move(stages[i]), context,
+                                                    MotionContext{workers_, supervisor_, pictures_}));
     }
   }
 
@@ -222,7 +226,9 @@ class LocalEngine final : public Engine {
       // Live, time passes for the operator even where no camera has a frame.
       if (step->arrivals.empty() && !clock_.wait_until(static_cast<double>(step->number) / steps_per_s))
         return;
-      std::shared_ptr<const Snapshot> snapshot = maker_.make(*step, started_);
+      std::shared_ptr<Snapshot> made = maker_.make(*step, started_);
+      supervisor_.add_step(*made, monitor_.load().gpu_percent);
+      std::shared_ptr<const Snapshot> snapshot = std::move(made);
       const StageSpan span(Stage::kPublish);
       outlooks_.post(step->number, maker_.outlook());
       maker_.tap(*snapshot, monitor_.load());
@@ -254,16 +260,19 @@ class LocalEngine final : public Engine {
   }
 
   EngineOptions options_;
-  std::unique_ptr<Backend> backend_;
+  EventLog events_;
+  Workers workers_;
   Placement placement_;
   EngineDescription description_;
   Controls controls_;
-  EventLog events_;
   OutlookBoard outlooks_;
   PlayClock clock_;
   Collator collator_;
   SnapshotMaker maker_;
+  Supervisor supervisor_;
   RunMonitor monitor_;
+  PictureBudget pictures_;
+  Settings feed_settings_;  // with the queues that the budget allows
   std::vector<std::unique_ptr<CameraFeed>> feeds_;
   WallClock::time_point started_;
 
@@ -281,17 +290,16 @@ class LocalEngine final : public Engine {
 std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Settings& settings,
                                     EngineOptions options) {
   if (has_live_source(*site, options)) options.live = true;
-  std::unique_ptr<Backend> backend = open_backend(settings);
+  if (options.backends.empty()) options.backends = open_backends(settings, options.live);
   // The decoders' threads and the pools' pages take their places from this thread.
   const Placement placement(settings);
   const auto seat = placement.place_this_thread();
   if (!options.profile) options.profile = std::make_shared<Profile>();
-  if (options.sources.empty()) options.sources = sources_of(*site, settings, *backend);
+  if (options.sources.empty()) options.sources = sources_of(*site, settings, *options.backends.front());
   if (options.sources.size() != site->cameras.size())
     throw std::invalid_argument("each camera needs one source");
   begin_camera_time(site, options);
-  return std::make_unique<LocalEngine>(std::move(site), settings, std::move(options), std::move(backend),
-                                       placement);
+  return std::make_unique<LocalEngine>(std::move(site), settings, std::move(options), placement);
 }
 
 }  // namespace voxwatch

@@ -11,6 +11,7 @@
 
 namespace voxwatch {
 
+class Backend;
 class Profile;
 
 struct EngineOptions {
@@ -25,6 +26,8 @@ struct EngineOptions {
   std::function<void(const Snapshot&)> on_step;
   // One for each camera, in place of those that the site names.
   std::vector<std::unique_ptr<FrameSource>> sources;
+  // In place of those that the settings name. Only the last has nobody to take over from it.
+  std::vector<std::shared_ptr<Backend>> backends;
   std::shared_ptr<Profile> profile;  // gets the time of each stage
 };
 

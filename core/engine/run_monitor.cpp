@@ -60,6 +60,7 @@ void RunMonitor::add_step(std::shared_ptr<const Snapshot> snapshot) {
     std::vector<std::shared_ptr<const MotionPacket>> packets(cameras_.size());
     std::ranges::transform(newest_->cameras, packets.begin(), &CameraStatus::motion);
     drift_.judge(step, packets, *controls->site, *controls->settings, book_);
+    if (newest_->regime) regime_.judge(*newest_->regime, step.time_s, settings.hold_s, book_);
     zones_.judge(step, controls->site->zones, settings.hold_s, book_);
     for (std::size_t i = 0; i < cameras_.size(); ++i)
       cameras_[i].judge_noise(noise_of(newest_->cameras[i], step), step.time_s, settings, book_);
@@ -125,6 +126,7 @@ void RunMonitor::take_events_into(std::vector<Event>& events) {
 void RunMonitor::reset_rules() {
   zones_ = {};
   drift_ = {};
+  regime_ = {};
   pace_ = PaceRules(running_s(WallClock::now()));
   cameras_.clear();
   for (const SiteCamera& camera : description_.site->cameras)

@@ -15,6 +15,7 @@
 #include "core/monitoring/camera_rules.h"
 #include "core/monitoring/drift_rule.h"
 #include "core/monitoring/pace_rules.h"
+#include "core/monitoring/regime_rule.h"
 #include "core/monitoring/zone_rule.h"
 
 namespace voxwatch {
@@ -63,6 +64,7 @@ class RunMonitor {
   AlertBook book_;
   ZoneRule zones_;
   DriftRule drift_;
+  RegimeRule regime_;
   PaceRules pace_;
   std::vector<CameraRules> cameras_;
   bool enabled_ = true;

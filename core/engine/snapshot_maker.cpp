@@ -28,7 +28,7 @@ SnapshotMaker::SnapshotMaker(const EngineDescription& description, const Backend
       fusion_(site_, description.volume, description.settings, backend),
       cameras_(site_.cameras.size()) {}
 
-std::shared_ptr<const Snapshot> SnapshotMaker::make(const CollatedStep& step, WallClock::time_point started) {
+std::shared_ptr<Snapshot> SnapshotMaker::make(const CollatedStep& step, WallClock::time_point started) {
   const StageSpan span(Stage::kFusion);
   const WallClock::time_point began = WallClock::now();
   auto snapshot = std::make_shared<Snapshot>();

@@ -18,7 +18,7 @@ class SnapshotMaker {
   void keep_evidence(bool keep) { fusion_.keep_evidence(keep); }
   bool idle() const { return fusion_.idle(); }
   Outlook outlook() const { return fusion_.outlook(); }
-  std::shared_ptr<const Snapshot> make(const CollatedStep& step, WallClock::time_point started);
+  std::shared_ptr<Snapshot> make(const CollatedStep& step, WallClock::time_point started);
   // Passes the step that was just made to the tap, if there is one.
   void tap(const Snapshot& snapshot, const SystemLoad& load) const;
 

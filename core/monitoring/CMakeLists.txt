@@ -1,1 +1,1 @@
-voxwatch_library(monitoring . PUBLIC voxwatch_tracking ${CMAKE_DL_LIBS})
+voxwatch_library(monitoring . PUBLIC voxwatch_control voxwatch_tracking ${CMAKE_DL_LIBS})

@@ -42,7 +42,6 @@ constexpr std::string_view kBuffers = "pictures always come from a pool, whose b
 constexpr std::string_view kNoNetwork = "there is no networking between machines";
 constexpr std::string_view kTuning =
     "a run never tunes itself; `voxwatch tune` does, and writes a settings file";
-constexpr std::string_view kNoControl = "there is no adaptive control";
 
 // clang-format off
 constexpr UnusedKey kUnusedKeys[] = {
@@ -103,30 +102,6 @@ constexpr UnusedKey kUnusedKeys[] = {
     {"auto_tuning.parameters.num_streams", kCounts, kTuning},
     {"auto_tuning.parameters.batch_size", kCounts, kTuning},
     {"auto_tuning.metric", kText, kTuning},
-    {"gpu.memory.pinned_pool_mb", kAmount, kNoControl},
-    {"memory.pool.num_buffers", kCount, kNoControl},
-    {"memory.pool.max_pool_size_gb", kAmount, kNoControl},
-    {"pipeline.frame_dropping.enabled", kSwitch, kNoControl},
-    {"pipeline.frame_dropping.target_latency_ms", kAmount, kNoControl},
-    {"pipeline.frame_dropping.max_drop_rate", kAmount, kNoControl},
-    {"pipeline.load_balancing.strategy", kText, kNoControl},
-    {"pipeline.load_balancing.rebalance_threshold", kAmount, kNoControl},
-    {"pipeline.load_balancing.rebalance_interval_s", kAmount, kNoControl},
-    {"pipeline.load_balancing.migration_enabled", kSwitch, kNoControl},
-    {"pipeline.priority_scheduling.enabled", kSwitch, kNoControl},
-    {"pipeline.priority_scheduling.priorities.tracking_cameras", kCount, kNoControl},
-    {"pipeline.priority_scheduling.priorities.verification_cameras", kCount, kNoControl},
-    {"pipeline.priority_scheduling.priorities.monitoring_cameras", kCount, kNoControl},
-    {"pipeline.priority_scheduling.preemption_enabled", kSwitch, kNoControl},
-    {"adaptive.quality.enabled", kSwitch, kNoControl},
-    {"adaptive.quality.min_scale", kAmount, kNoControl},
-    {"adaptive.quality.max_scale", kAmount, kNoControl},
-    {"adaptive.quality.target_fps", kAmount, kNoControl},
-    {"adaptive.quality.adjustment_rate", kAmount, kNoControl},
-    {"adaptive.quality.gpu_threshold", kAmount, kNoControl},
-    {"adaptive.resources.enabled", kSwitch, kNoControl},
-    {"adaptive.resources.min_streams", kCount, kNoControl},
-    {"adaptive.resources.max_streams", kCount, kNoControl},
 };
 // clang-format on
 

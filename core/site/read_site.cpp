@@ -53,13 +53,16 @@ Polygon read_mask(const YamlNode& node) {
 
 SiteCamera read_camera(const YamlNode& node, const std::filesystem::path& file) {
   node.allow_keys({"name", "source", "node", "fps", "size", "focal", "centre", "skew", "lens", "distortion",
-                   "position", "rotation", "mirrored", "affine", "poses", "images", "clock", "masks"});
+                   "position", "rotation", "mirrored", "affine", "poses", "images", "clock", "masks",
+                   "role"});
   SiteCamera camera{.name = read_name(node.at("name")), .place = node.place()};
   if (const auto value = node.find("source")) {
     camera.source = resolved_source(value->text(), file);
     camera.source_place = value->place();
   }
   if (const auto value = node.find("node")) camera.node = read_name(*value);
+  if (const auto value = node.find("role"))
+    camera.role = static_cast<CameraRole>(value->choice(kCameraRoleWords));
   if (const auto value = node.find("fps")) camera.fps = value->real(1e-4, 1e6);
   read_calibration(node, camera);
   if (const auto value = node.find("clock")) camera.clock = read_clock(*value);

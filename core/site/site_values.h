@@ -8,6 +8,9 @@
 
 namespace voxwatch {
 
+// In the order of CameraRole.
+inline const std::vector<std::string> kCameraRoleWords{"tracking", "verification", "monitoring"};
+
 inline constexpr double kFarthestM = 1e8;  // leaves room for map and Earth-centred coordinates
 inline constexpr double kFarthestPx = 1e7;
 

@@ -8,6 +8,7 @@
 #include "core/settings/settings_text.h"
 #include "core/site/calibration_keys.h"
 #include "core/site/site_file.h"
+#include "core/site/site_values.h"
 #include "core/site/source_address.h"
 #include "core/site/zone_check.h"
 
@@ -78,6 +79,8 @@ std::string camera_lines(const SiteCamera& camera, const std::filesystem::path& 
   };
   if (!camera.source.empty()) add("source", yaml(written_source(camera.source, file)));
   if (!camera.node.empty()) add("node", yaml(camera.node));
+  if (camera.role != CameraRole::kTracking)
+    add("role", kCameraRoleWords[static_cast<std::size_t>(camera.role)]);
   if (camera.fps) add("fps", number_text(*camera.fps));
   if (camera.size) add("size", std::format("[{}, {}]", camera.size->width, camera.size->height));
   if (camera.focal_px) add("focal", yaml(*camera.focal_px));

@@ -42,13 +42,14 @@ bool few_are_still(std::span<const Witness> witnesses) {
   return lead > 0;
 }
 
-// For a frame judged at less than its camera's full scale. Its wider pixels end the carving sooner.
+// For a frame judged at less than its camera's full scale.
 void coarsen(CarveView& view, int binning, std::uint32_t first_word) {
   const int factor = binning / view.binning;
   if (factor <= 1) return;
   const PictureSize size = view.mask.size();
   view.mask = MaskPyramid({std::max(size.width / factor, 1), std::max(size.height / factor, 1)}, first_word);
   view.binning = binning;
+  view.coarseness = static_cast<float>(factor);
 }
 
 }  // namespace

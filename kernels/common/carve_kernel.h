@@ -24,7 +24,8 @@ struct CarveView {
   Vec3f position_m;
   float slack_m = 0;  // how far an object may have moved between this exposure and the time carved for
   float tolerance_px = 0;
-  int binning = 1;  // of the mask
+  int binning = 1;       // of the mask
+  float coarseness = 1;  // it is content with leaves so many times as wide
   MaskPyramid mask;
   bool silence_counts = true;
   // A coarse grid over the mask, a word for each row, set where the user's masks blind the camera.

@@ -100,7 +100,7 @@ VOXWATCH_HOST_DEVICE inline JudgedCell judge_child(const CarveRule& rule, const 
     const ViewOfCell seen = view_cell(views[i], words, centre, edge_m);
     if (seen.testimony == Testimony::kMotion) {
       ++hits;
-      slack_sum_m += seen.slack_m;
+      slack_sum_m += seen.slack_m * views[i].coarseness;
       inside = inside && seen.whole && views[i].mask.all(words, seen.box);
     } else if (seen.testimony == Testimony::kUndecided) {
       inside = false;

@@ -111,12 +111,10 @@ struct MotionModel {
   friend bool operator==(const MotionModel&, const MotionModel&) = default;
 };
 
-// How a camera's frames stand against those of the others on a GPU.
+// How a camera's frames stand against those of the others on one worker.
 struct Precedence {
-  static constexpr int kRanks = 3;
-
-  int rank = 0;            // a higher one has streams of a higher priority
-  bool overtakes = false;  // those of a lower rank that wait for a stream
+  int rank = 0;            // from 0; on a GPU, a higher one has streams of a higher priority
+  bool overtakes = false;  // those of a lower rank that wait their turn
 };
 
 // One thread at a time; the kernels of different cameras may run at once.

@@ -33,6 +33,9 @@ struct LaneJob {
   std::map<std::size_t, Graph> passes;  // by the number of tiles
 };
 
+// One for each role of a camera, and one for priority cameras.
+inline constexpr int kRanks = 4;
+
 // The sizes of a lane's arrays.
 struct LaneRoom {
   std::size_t frame_bytes = 0, binned_bytes = 0, tiles = 0, lit_pixels = 0, preview_pixels = 0;
@@ -77,7 +80,7 @@ struct Lane {
 
   int stream_number;
   // One for each rank that has used it. Streams that are never used would still share the hardware's queues.
-  std::array<std::optional<Stream>, Precedence::kRanks> streams;
+  std::array<std::optional<Stream>, kRanks> streams;
   int rank = 0;  // of its borrower
   LaneRoom room;
   std::tuple<LaneJob<std::uint8_t>, LaneJob<std::uint16_t>> jobs;
@@ -135,7 +138,7 @@ class Lanes {
 
     Lane& lane = *borrower.lane;
     try {
-      lane.rank = precedence.rank;
+      lane.rank = std::min(precedence.rank, kRanks - 1);
       if (!lane.streams[lane.rank]) {
         const auto made = streams_.try_emplace({lane.stream_number, lane.rank}, lane.rank);
         lane.streams[lane.rank] = made.first->second.shared();

@@ -51,6 +51,13 @@ std::shared_ptr<std::byte> allocate_on_device(int device, std::size_t bytes) {
   return device_array<std::byte>(bytes);
 }
 
+void download(PictureView on_device, std::byte* out) {
+  const PictureFormat format = on_device.format;
+  check(cudaMemcpy2D(out, format.row_bytes(), on_device.pixels, on_device.stride_bytes, format.row_bytes(),
+                     format.size.height, cudaMemcpyDefault),
+        "fetching a picture");
+}
+
 void shrink(PictureView on_device, int factor, std::uint16_t* out) {
   cudaPointerAttributes owner{};
   check(cudaPointerGetAttributes(&owner, on_device.pixels), "finding a picture's device");

@@ -16,6 +16,9 @@ std::shared_ptr<std::byte> allocate_on_device(int device, std::size_t bytes);
 // The means of squares of `factor` pixels, in packed rows on the host. Only they cross the bus. Any thread.
 void shrink(PictureView on_device, int factor, std::uint16_t* out);
 
+// Into packed rows on the host. Any thread.
+void download(PictureView on_device, std::byte* out);
+
 // Fills pictures on one device, in packed rows. One thread at a time.
 class PictureStream {
  public:

@@ -6,6 +6,7 @@
 #include <thread>
 #include <tuple>
 
+#include "kernels/cpu/kernels.h"
 #include "kernels/cpu/pixel_loops.h"
 #include "tests/kernels/reference_motion.h"
 #include "tests/kernels/variants.h"
@@ -150,6 +151,31 @@ class Motion : public KernelTest {
     return run(*kernel, setup, picture, rule).lit;
   }
 };
+
+TEST_P(Motion, BinningByTwoAndFourIsExactAcrossWholeVectorsAndWhatIsLeft) {
+  for (const int bits : {8, 16}) {
+    for (const int binning : {2, 4})
+      expect_as_reference({.setup = setup_of(203, 37, bits, binning, binning), .adjust = light_everything});
+  }
+}
+
+TEST_P(Motion, AModelCarriedToAnotherKernelAndRankAtEveryFrameGivesTheSameBits) {
+  for (const int bits : {8, 16}) {
+    const Film film{setup_of(75, 29, bits)};
+    ReferenceMotion reference(film.setup);
+    MotionModel model;
+    for (int index = 0; index < kFrames; ++index) {
+      const auto kernel = index % 2 == 0 ? cpu::make_motion_kernel(film.setup) : kernel_for(film.setup);
+      kernel->set_precedence({index, true});
+      if (index > 0) kernel->load_model(model);
+      MotionRule rule = rule_of(index, bits);
+      light_everything(rule);
+      EXPECT_EQ(run(*kernel, film.setup, film.frame(index), rule).lit,
+                reference.run(film.frame(index), rule, {}));
+      model = kernel->save_model();
+    }
+  }
+}
 
 TEST_P(Motion, LightsWhatIsPastTheThresholdInOrBesideATileWithAPeak) {
   const Grid<int> flat({64, 40}, 100);

@@ -82,6 +82,14 @@ TEST(Bench, ExitsWithOneOnlyWhereItIsWorseThanItsBaseline) {
   EXPECT_TRUE(mentions(slower.err, {"flat_out: sets/s", "worse", "1 regression"}));
   EXPECT_EQ(against(1e9, "--threshold", "1").status, 0);
   EXPECT_TRUE(mentions(against(1e-3, "--set", "motion.peak_sigma=900").err, {"no longer counts", "recall"}));
+  const auto scored_against = [&](double recall) {
+    const ScratchFolder folder;
+    auto baseline = nlohmann::json::parse(first.out);
+    baseline["flat_out"].update({{"sets_per_s", 1e-3}, {"counts", false}, {"recall", recall}});
+    return bench({"--duration", "1.5", "--compare", folder.write("base.json", baseline.dump()), "--set",
+                  "motion.peak_sigma=900"});
+  };
+  EXPECT_TRUE(mentions(scored_against(0.5).err, {"recall 0.0000, was 0.5000: worse", "1 regression"}));
   const Outcome other = against(1e-3, "--width", "160");
   EXPECT_EQ(other.status, 2);
   EXPECT_TRUE(mentions(other.err, {"base.json", "320 x 180", "160 x 90"}));
@@ -92,6 +100,8 @@ TEST(Bench, RefusesWhatItCannotRunOrCompare) {
   EXPECT_TRUE(mentions(bench({"--workload", "mixd"}).err, {"did you mean 'mixed'"}));
   EXPECT_TRUE(mentions(bench({"--workload", "device"}).err, {"needs the cuda back end"}));
   EXPECT_TRUE(mentions(bench({"--workload", "nvdec"}).err, {"--site"}));
+  EXPECT_TRUE(mentions(bench({"--set", "capture.decoder=nvdec"}).err, {"needs the cuda back end"}));
+  EXPECT_TRUE(mentions(bench({"--vary", "motion.binning=0"}).err, {"--vary", "motion.binning"}));
   const Outcome outcome = bench({"--compare", folder.write("base.json", "{\n\"backend\": oops")});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(mentions(outcome.err, {"base.json", "line 2"}));

@@ -14,7 +14,7 @@ TEST(Tuning, KeepsWhatGainsAndPassesOverNoiseAndFailures) {
   int trials = 0;
   const TuningResult result =
       search_settings({}, tuning_axes(true, 8), [&](const Trial& trial) -> std::optional<double> {
-        EXPECT_EQ(trial.number, ++trials);
+        EXPECT_EQ(trial.number, trial.change.ends_with("again") ? trials : ++trials);
         EXPECT_EQ(trial.count, 9);
         const GpuSettings& gpu = trial.settings.gpu;
         if (gpu.num_streams == 16) return std::nullopt;
@@ -26,6 +26,14 @@ TEST(Tuning, KeepsWhatGainsAndPassesOverNoiseAndFailures) {
   EXPECT_EQ(result.best_cost, 0.5);
   EXPECT_EQ(settings_yaml(result.best),
             "gpu:\n  cuda:\n    threads_per_block: 128\n  streams:\n    num_streams: 8\n    batch_size: 2\n");
+}
+
+TEST(Tuning, AGainThatDoesNotRepeatIsLeft) {
+  const TuningResult result = search_settings(
+      {}, {{"gpu.streams.num_streams", {"8"}}},
+      [](const Trial& trial) { return trial.change == "gpu.streams.num_streams=8" ? 0.5 : 1.0; });
+  EXPECT_EQ(result.best.at(0).value, "4");
+  EXPECT_EQ(result.best_cost, 1);
 }
 
 TEST(Validity, ASpeedCountsOnlyWithItsTargetsAtFullResolutionAndEveryFrame) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "core/compute/motion_stage.h"
@@ -29,7 +30,8 @@ class WatchedSky {
     Settings on_cpu;
     on_cpu.system.backend = BackendChoice::kCpu;
     const MotionCamera camera{"north", PictureFormat{size, 8}};
-    stages_ = make_motion_stages(*open_backend(on_cpu), settings, {&camera, 1});
+    backend_ = open_backend(on_cpu);
+    stages_ = make_motion_stages(*backend_, settings, {&camera, 1});
   }
 
   MotionPacket see(const Scene& scene, Guidance guidance = {}) {
@@ -38,21 +40,27 @@ class WatchedSky {
       const double level = scene(i % size_.width, row) + noise_ * normal_(random_);
       pixels_[i] = static_cast<std::byte>(std::clamp(std::lround(level), 0L, 255L));
     }
+    if (const auto coarseness = std::exchange(coarseness_, std::nullopt))
+      stages_[0].move_to(*backend_, *coarseness, view());
     stages_[0].guide(std::move(guidance));
     return see_again();
   }
 
   // The last picture, to the bit.
-  MotionPacket see_again() {
-    return stages_[0].process({{size_, 8}, pixels_.data(), static_cast<std::size_t>(size_.width)},
-                              frames_++ / 30.0);
-  }
+  MotionPacket see_again() { return stages_[0].process(view(), frames_++ / 30.0); }
+
+  // With the next frame.
+  void rescale(int coarseness) { coarseness_ = coarseness; }
 
   void learn(const Scene& scene, int frames = 40) {
     for (int i = 0; i < frames; ++i) see(scene);
   }
 
  private:
+  PictureView view() const { return {{size_, 8}, pixels_.data(), static_cast<std::size_t>(size_.width)}; }
+
+  std::unique_ptr<Backend> backend_;
+  std::optional<int> coarseness_;
   PictureSize size_;
   double noise_;
   std::vector<std::byte> pixels_;

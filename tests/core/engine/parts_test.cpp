@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <future>
+#include <numeric>
 #include <thread>
 
 #include "core/engine/bounded_queue.h"
@@ -29,6 +31,26 @@ TEST(BoundedQueue, MakesRoomByDroppingTheOldest) {
   EXPECT_EQ(queue.push_dropping(3), 1);
   EXPECT_EQ(queue.pop(), 2);
   EXPECT_EQ(queue.pop(), 3);
+}
+
+TEST(BoundedQueue, EveryItemIsTakenOrDroppedExactlyOnceWhileBothEndsRace) {
+  constexpr int kItems = 20'000;
+  for (const int capacity : {1, 3}) {
+    BoundedQueue<int> queue(capacity);
+    std::vector<int> dropped, taken;
+    std::jthread producer([&] {
+      for (int i = 0; i < kItems; ++i) {
+        if (const auto item = queue.push_dropping(i)) dropped.push_back(*item);
+      }
+      queue.close();
+    });
+    while (const auto item = queue.pop()) taken.push_back(*item);
+    producer.join();
+    std::vector<int> all, expected(kItems);
+    std::ranges::merge(dropped, taken, std::back_inserter(all));
+    std::iota(expected.begin(), expected.end(), 0);
+    EXPECT_EQ(all, expected);
+  }
 }
 
 TEST(BoundedQueue, ClosingFreesAProducerAndKeepsWhatWasInside) {

@@ -1,0 +1,1 @@
+voxwatch_library(control . PUBLIC voxwatch_site)

@@ -1,0 +1,49 @@
+#include "core/control/pressure.h"
+
+#include <algorithm>
+#include <format>
+
+namespace voxwatch {
+namespace {
+
+// One hiccup is no overload, and one slow step in a hundred is within the target.
+constexpr double kOverStrain = 2.5, kMostStrain = 3, kRelief = 0.03;
+// Below this load, slow steps are not for want of time, and giving work up would not mend them.
+constexpr double kBusyLoad = 0.5;
+constexpr double kSlackLoad = 0.7, kSlackLatency = 0.8;
+constexpr double kSaturatedDecoder = 0.95;
+
+}  // namespace
+
+Pressure PressureGauge::judge(const Reading& reading, std::span<const WorkerFacts> workers,
+                              const AdaptiveSettings& settings) {
+  const auto busiest = std::ranges::max_element(reading.workers, {}, &WorkerReading::load);
+  const WorkerFacts& worker = workers[busiest - reading.workers.begin()];
+  const double work_load = std::max(busiest->load, reading.fusion_load);
+  const double target_ms = settings.dropping.target_latency_ms;
+  const bool slow = work_load >= kBusyLoad && reading.latency_ms > target_ms;
+  const bool losing = work_load >= kBusyLoad && reading.lost_share > 0;
+  const bool starved = reading.decoding_load >= kSaturatedDecoder;
+  const bool bad = slow || losing || starved;
+  strain_ = std::clamp(strain_ + (bad ? 1 : -kRelief), 0.0, kMostStrain);
+
+  Pressure pressure{.over = bad && strain_ >= kOverStrain,
+                    .load = std::max(work_load, reading.decoding_load)};
+  pressure.losing = pressure.over && (losing || starved);
+  pressure.slack = !bad && pressure.load < kSlackLoad &&
+                   (work_load < kBusyLoad || reading.latency_ms < kSlackLatency * target_ms);
+  std::string busy = busiest->load >= reading.fusion_load ? worker.name : "tracking";
+  if (reading.decoding_load > work_load && !slow && !losing) {
+    pressure.limit = Limit::kDecoding;
+    busy = "decoding";
+  } else if (worker.is_gpu && busiest->load >= reading.fusion_load &&
+             reading.gpu_percent.value_or(100) < settings.quality.gpu_threshold) {
+    pressure.limit = Limit::kBus;
+    busy = "the bus to " + worker.name;
+  }
+  pressure.reason = std::format("latency {:.0f} ms against {:.0f}, and {} is {:.0f}% busy",
+                                reading.latency_ms, target_ms, busy, 100 * pressure.load);
+  return pressure;
+}
+
+}  // namespace voxwatch
