@@ -4,7 +4,7 @@ find_package(OpenCV REQUIRED COMPONENTS core video)  # a peer to time against, a
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(voxwatch-benchmarks ${sources})
 target_link_libraries(voxwatch-benchmarks PRIVATE voxwatch_benchmark voxwatch_recording voxwatch_simulation voxwatch_tracking
-                      benchmark::benchmark_main opencv_video TBB::tbb)
+                      benchmark::benchmark_main opencv_video TBB::tbb hwy::hwy)
 
 add_test(NAME benchmarks.run COMMAND voxwatch-benchmarks "--benchmark_filter=1080p_8bit|nearly_all|tracking")
 set_tests_properties(benchmarks.run PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED|Failed to match" TIMEOUT 300)

@@ -1,4 +1,5 @@
 // One camera's way from pixels in host memory to blobs, beside what it costs merely to move those pixels.
+#include <hwy/targets.h>
 #include <tbb/task_arena.h>
 
 #include <chrono>
@@ -87,6 +88,12 @@ void motion(benchmark::State& state, int width, int bits, BackendChoice choice,
   }
 }
 
+void motion_with_sse2(benchmark::State& state, int width) {
+  hwy::SetSupportedTargetsForTest(HWY_SSE2);
+  motion(state, width, 8, BackendChoice::kCpu, std::nullopt);
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 // Both take the same frames, in turns, on as many threads. MOG2 is at its defaults but for shadows, which
 // would slow it, and gives only a mask, where the stage goes on to blobs.
 void against_mog2(benchmark::State& state, int width) {
@@ -149,6 +156,7 @@ bool register_motion() {
       add(name + "/cuda", motion, width, bits, BackendChoice::kCuda, std::nullopt);
     }
   }
+  add("motion/8K_sse2/cpu", motion_with_sse2, 7680);
   add("motion/8K_faint/cpu", motion, 7680, 8, BackendChoice::kCpu, kFaintSigma);
   add("motion/8K_faint/cuda", motion, 7680, 8, BackendChoice::kCuda, kFaintSigma);
   benchmark::RegisterBenchmark("motion/8K_against_mog2/cpu", against_mog2, 7680)

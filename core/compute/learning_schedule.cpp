@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <utility>
 
 namespace voxwatch {
 namespace {
@@ -34,7 +33,6 @@ void LearningSchedule::rescale(bool finer) {
   if (!finer) return;
   background_lost_ = age_ - 1;
   background_error_ = 1;
-  detail_is_fresh_ = true;
 }
 
 void LearningSchedule::advance(const MotionSettings& settings, Lesson lesson, MotionRule& rule) {
@@ -53,7 +51,7 @@ void LearningSchedule::advance(const MotionSettings& settings, Lesson lesson, Mo
       static_cast<float>(1 / (excess * (age_ == 1 ? 1 : clipped_variance(settings.clip_sigma))));
   rule.variance_weight =
       static_cast<float>(excess * (1 + kStudent * variance_error_ / (kTileSide * kTileSide)));
-  if (std::exchange(detail_is_fresh_, false) || (age_ > 0 && lesson == Lesson::kNothing)) return;
+  if (age_ > 0 && lesson == Lesson::kNothing) return;
 
   if (age_ > 0) {
     // Until the learning rate takes over, the model is the plain mean of all frames so far.

@@ -30,7 +30,6 @@ class LearningSchedule {
   std::int64_t age_ = 0;
   // The frames that each estimate has lost by a change of scale:
   std::int64_t background_lost_ = 0, variance_lost_ = 0;
-  bool detail_is_fresh_ = false;  // it is that of the next frame, which therefore teaches nothing
   // The variance of each estimate, over that of one frame's:
   double background_error_ = 1, variance_error_ = 1;
 };

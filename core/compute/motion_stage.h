@@ -34,7 +34,7 @@ class MotionStage {
   void retune(const MotionSettings& settings, const std::vector<Polygon>& masks);
 
   // Goes on with a kernel of that back end, at motion.binning times `coarseness`, a power of two. `frame` is
-  // the next one. The model comes along; where the old device no longer gives it, it is learnt again. What
+  // the last one. The model comes along; where the old device no longer gives it, it is learnt again. What
   // the new back end throws leaves the stage as it was.
   void move_to(const Backend& backend, int coarseness, PictureView frame);
   void set_precedence(Precedence precedence);

@@ -34,6 +34,7 @@ void CameraFeed::process() {
     std::optional<Arrival> arrival = has_pictures()
                                          ? judge_picture(*queued, regime ? &regime->cameras[index_] : nullptr)
                                          : find_motion(*queued, {}, *context_.controls.state());
+    if (regime && has_pictures()) follow(&regime->cameras[index_], queued->frame.picture.view());
     queued->frame = {};  // its picture goes back to the pool before any wait
     if (arrival) {
       context_.collator.deliver(index_, queued->ticket, std::move(*arrival));
@@ -104,7 +105,7 @@ std::optional<Arrival> CameraFeed::judge_picture(const QueuedFrame& queued, cons
     const auto controls = context_.controls.state();
     Picture picture = queued.frame.picture;
     const auto cores = static_cast<int>(picture.format.bytes() / kBytesForCore);
-    follow(orders, picture.view());
+    if (workers.failed(worker_)) follow(nullptr, picture.view());
     if (picture.on_device && worker_ != 0 && !fetch_to_host(picture)) return std::nullopt;
     const bool on_gpu = workers.facts(worker_).is_gpu;
     if (motion_.pictures.turns && on_gpu && !picture.on_device)

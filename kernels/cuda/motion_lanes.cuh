@@ -126,7 +126,8 @@ class Lanes {
   // Within a rank, first come, first served: a camera that ran ahead of the others would only delay the step.
   Loan borrow(Precedence precedence = {}) {
     std::unique_lock lock(mutex_);
-    Borrower borrower{precedence.rank};
+    Borrower borrower;
+    borrower.rank = precedence.rank;
     const auto is_passed = [&](const Borrower* other) {
       return precedence.overtakes && other->rank < borrower.rank;
     };

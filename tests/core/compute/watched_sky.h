@@ -40,8 +40,6 @@ class WatchedSky {
       const double level = scene(i % size_.width, row) + noise_ * normal_(random_);
       pixels_[i] = static_cast<std::byte>(std::clamp(std::lround(level), 0L, 255L));
     }
-    if (const auto coarseness = std::exchange(coarseness_, std::nullopt))
-      stages_[0].move_to(*backend_, *coarseness, view());
     stages_[0].guide(std::move(guidance));
     return see_again();
   }
@@ -49,8 +47,7 @@ class WatchedSky {
   // The last picture, to the bit.
   MotionPacket see_again() { return stages_[0].process(view(), frames_++ / 30.0); }
 
-  // With the next frame.
-  void rescale(int coarseness) { coarseness_ = coarseness; }
+  void rescale(int coarseness) { stages_[0].move_to(*backend_, coarseness, view()); }
 
   void learn(const Scene& scene, int frames = 40) {
     for (int i = 0; i < frames; ++i) see(scene);
@@ -60,7 +57,6 @@ class WatchedSky {
   PictureView view() const { return {{size_, 8}, pixels_.data(), static_cast<std::size_t>(size_.width)}; }
 
   std::unique_ptr<Backend> backend_;
-  std::optional<int> coarseness_;
   PictureSize size_;
   double noise_;
   std::vector<std::byte> pixels_;

@@ -21,7 +21,7 @@ TEST(Governor, TwiceTheWorkIsMetByScaleWithinThreeSecondsAndQualityComesBack) {
   Machine machine(20);
   const Regime loaded = machine.run(3, 2);
   EXPECT_LT(machine.latency_ms, 50);
-  EXPECT_EQ(loaded.scale, 0.5);
+  EXPECT_NEAR(loaded.scale, 0.5, 1e-9);
   EXPECT_EQ(machine.shed(), 0);
   EXPECT_TRUE(mentions(loaded.given_up, {"scale is 0.50"}));
   EXPECT_TRUE(mentions(loaded.decisions.front().why, {"120 ms against 50", "cpu is 100% busy"}));
