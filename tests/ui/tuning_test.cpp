@@ -8,7 +8,7 @@
 #include "core/settings/knobs.h"
 #include "tests/ui/desktop.h"
 #include "tests/ui/suite.h"
-#include "ui/tuning/slider_scale.h"
+#include "ui/theme/slider_scale.h"
 
 namespace voxwatch::testing {
 

@@ -1,9 +1,12 @@
 #include "ui/system/system_panel.h"
 
+#include <QTabWidget>
 #include <QVBoxLayout>
 #include <utility>
 
 #include "ui/models/stored_series.h"
+#include "ui/system/control_knobs.h"
+#include "ui/system/control_page.h"
 #include "ui/system/tune_box.h"
 
 namespace voxwatch::ui {
@@ -16,8 +19,8 @@ std::optional<double> in_gigabytes(std::optional<double> bytes) {
 }  // namespace
 
 SystemPanel::SystemPanel(Session& session, Workspace& workspace)
-    : ChartPanel(session, workspace), sampled_(session) {
-  auto* rows = new QVBoxLayout(this);
+    : ChartPanel(session, workspace), sampled_(session), machine_(new QWidget) {
+  auto* rows = new QVBoxLayout(machine_);
   rows->setContentsMargins(0, 4, 0, 4);
   rows->setSpacing(0);
   const QString needs_cuda = "\nIt is read from the NVIDIA driver, where the back end is CUDA.";
@@ -32,10 +35,34 @@ SystemPanel::SystemPanel(Session& session, Workspace& workspace)
   rows->addWidget(new TuneBox(workspace));
   for (TimeChart* chart : {cpu_, gpu_, temperature_}) chart->set_full_scale(100);
   for (TimeChart* chart : {tracks_, drops_}) chart->set_full_scale(5);
+
+  scale_ = add_chart("Scale", {.unit = "%", .decimals = 0, .compact = true});
+  scale_->setToolTip(
+      "The mean scale at which pictures are judged. A diamond marks a decision, on every chart.");
+  scale_->set_full_scale(100);
+  drop_rate_ = add_chart("Drop rate", {.unit = "%", .decimals = 0, .compact = true});
+  drop_rate_->setToolTip("The share of frames that is dropped on purpose.");
+  drop_rate_->set_full_scale(30);
+  control_ = new ControlPage(workspace, scale_, drop_rate_);
+  auto* scrolled = new QScrollArea;
+  scrolled->setWidget(control_);
+  scrolled->setWidgetResizable(true);
+  scrolled->setFrameShape(QFrame::NoFrame);
+
+  auto* pages = new QTabWidget;
+  pages->setObjectName("system_pages");
+  pages->setDocumentMode(true);
+  pages->addTab(machine_, "Machine");
+  pages->addTab(scrolled, "Control");
+  pages->addTab(make_control_knobs(session, workspace), "Knobs");
+  auto* frame = new QVBoxLayout(this);
+  frame->setContentsMargins(0, 0, 0, 0);
+  frame->addWidget(pages);
 }
 
 void SystemPanel::set_run(std::shared_ptr<const LiveRun> run) {
   dropped_.clear();
+  control_->clear();
   ChartPanel::set_run(std::move(run));
 }
 
@@ -43,12 +70,13 @@ TimeChart* SystemPanel::add_row(const QString& title, const QString& unit, int d
                                 const QString& help) {
   TimeChart* chart = add_chart(title, {.unit = unit, .decimals = decimals, .compact = true});
   chart->setToolTip(help);
-  static_cast<QVBoxLayout*>(layout())->addWidget(chart, 1);
+  static_cast<QVBoxLayout*>(machine_->layout())->addWidget(chart, 1);
   return chart;
 }
 
 void SystemPanel::recall(const Moment& moment) {
   constexpr double kGigabytesInByte = 1e-9;
+  for (TimeChart* chart : {scale_, drop_rate_}) chart->recall(0, {});
   tracks_->recall(0, step_series(moment, [](const StepRecord& step) { return step.tracks; }));
   drops_->recall(0, rate_series(moment, &StepRecord::dropped));
   cpu_->recall(0, load_series(moment, &SystemLoad::cpu_percent));
@@ -70,6 +98,12 @@ void SystemPanel::take_sample(const Sample& sample) {
   power_->add(0, sample.time_s, load.gpu_watts);
   if (sample.newest == nullptr) return;
 
+  const std::shared_ptr<const Regime>& regime = sample.newest->regime;
+  control_->show_regime(regime);
+  if (regime) {
+    scale_->add(0, sample.time_s, 100 * regime->scale);
+    drop_rate_->add(0, sample.time_s, 100 * regime->drop_rate);
+  }
   tracks_->add(0, sample.time_s, static_cast<double>(sample.newest->fusion.tracks.size()));
   std::int64_t dropped = 0;
   for (const CameraStatus& camera : sample.newest->cameras) dropped += camera.dropped;

@@ -7,6 +7,8 @@
 
 namespace voxwatch::ui {
 
+class ControlPage;
+
 class SystemPanel : public ChartPanel {
  public:
   SystemPanel(Session& session, Workspace& workspace);
@@ -19,6 +21,10 @@ class SystemPanel : public ChartPanel {
   void recall(const Moment& moment) override;
 
   const Session& sampled_;
+  QWidget* machine_;
+  ControlPage* control_;
+  TimeChart* scale_;
+  TimeChart* drop_rate_;
   TimeChart* tracks_;
   TimeChart* drops_;
   TimeChart* cpu_;

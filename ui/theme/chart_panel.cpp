@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/control/regime.h"
+
 namespace voxwatch::ui {
 
 ChartPanel::ChartPanel(Session& session, Workspace& workspace) : session_(session), workspace_(workspace) {
@@ -15,6 +17,7 @@ void ChartPanel::set_run(std::shared_ptr<const LiveRun> run) {
   run_ = std::move(run);
   newest_.reset();
   recalled_.reset();
+  flagged_decision_ = 0;
   end_recall();
   published_s_ = running_s_ = paused_s_ = 0;
   follow_settings();
@@ -53,6 +56,13 @@ void ChartPanel::follow_settings() {
   next_sample_s_ = running_s_;
 }
 
+void ChartPanel::flag_decisions() {
+  if (!newest_->regime || newest_->regime->decisions.empty()) return;
+  const std::uint64_t last = newest_->regime->decisions.back().number;
+  if (std::exchange(flagged_decision_, last) == last) return;
+  for (TimeChart* chart : charts_) chart->flag(running_s_);
+}
+
 void ChartPanel::poll() {
   const double elapsed_s = static_cast<double>(clock_.nsecsElapsed()) / 1e9;
   if (session_.phase() != Phase::kRunning) {
@@ -64,6 +74,7 @@ void ChartPanel::poll() {
     newest_ = std::move(snapshot);
     published_s_ = newest_->timing.wall_s - paused_s_;
     note_step(*newest_, running_s_);
+    flag_decisions();
   }
   if (running_s_ < next_sample_s_) return;
   const double rate_hz = workspace_.settings().monitoring.update_rate_hz;

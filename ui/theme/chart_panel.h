@@ -41,6 +41,7 @@ class ChartPanel : public Panel {
  private:
   void follow_settings();
   void poll();
+  void flag_decisions();
 
   Session& session_;
   Workspace& workspace_;
@@ -51,6 +52,7 @@ class ChartPanel : public Panel {
   QTimer timer_;
   QElapsedTimer clock_;
   std::shared_ptr<const Snapshot> newest_;
+  std::uint64_t flagged_decision_ = 0;
   double published_s_ = 0;
   double running_s_ = 0;
   double paused_s_ = 0;

@@ -5,6 +5,7 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineSeries>
+#include <QScatterSeries>
 #include <QValueAxis>
 #include <algorithm>
 #include <cmath>
@@ -29,8 +30,9 @@ QValueAxis* add_axis(QChart* chart, Qt::Alignment side, QFont font, bool visible
   return axis;
 }
 
-QLineSeries* add_line(QChart* chart) {
-  auto* line = new QLineSeries;
+template <class Series = QLineSeries>
+Series* add_line(QChart* chart) {
+  auto* line = new Series;
   chart->addSeries(line);
   for (QAbstractAxis* axis : chart->axes()) line->attachAxis(axis);
   return line;
@@ -87,7 +89,10 @@ TimeChart::TimeChart(const QString& title, ChartStyle style)
       time_axis_(add_axis(view_->chart(), Qt::AlignBottom, font(), !style_.compact)),
       value_axis_(add_axis(view_->chart(), Qt::AlignLeft, font(), !style_.compact)),
       mark_line_(add_line(view_->chart())),
-      lines_(style_.lines) {
+      lines_(style_.lines),
+      flag_marks_(add_line<QScatterSeries>(view_->chart())) {
+  flag_marks_->setMarkerShape(QScatterSeries::MarkerShapeRotatedRectangle);
+  flag_marks_->setMarkerSize(7);
   setObjectName(title);
   setMinimumWidth(200);
   if (!style_.compact) setMinimumHeight(100);
@@ -121,6 +126,7 @@ QColor TimeChart::line_colour(int line) {
 
 void TimeChart::clear() {
   for (Line& line : lines_) line = {line.series};
+  flags_s_.clear();
   stale_ = true;
 }
 
@@ -148,6 +154,11 @@ void TimeChart::add(int line, double time_s, std::optional<double> value) {
   while (std::ssize(samples) > history_.history_size || samples.front().x() < oldest_s) samples.pop_front();
 }
 
+void TimeChart::flag(double time_s) {
+  flags_s_.push_back(time_s);
+  while (flags_s_.front() < time_s - history_.history_size / history_.update_rate_hz) flags_s_.pop_front();
+}
+
 void TimeChart::recall(int line, std::deque<QPointF> samples) {
   lines_[line].recalled = std::move(samples);
   stale_ = true;
@@ -169,6 +180,7 @@ void TimeChart::redraw() {
     line.series->replace(points);
   }
   scale_to(std::max(highest, full_scale_));
+  draw_flags();
   if (mark_) mark_line_->replace({{-span_s, *mark_}, {0, *mark_}});
 
   const bool unavailable = lines_.front().shown_unavailable();
@@ -188,6 +200,21 @@ QList<QPointF> TimeChart::points(int line) const {
   return lines_[line].series->points();
 }
 
+QList<QPointF> TimeChart::flags() const {
+  return flag_marks_->points();
+}
+
+void TimeChart::draw_flags() {
+  const Line& line = lines_.front();
+  QList<QPointF> marks;
+  for (const double time_s : flags_s_) {
+    if (line.recalled || line.samples.empty()) break;
+    const double x = std::min(time_s - line.samples.back().x(), 0.0);
+    if (x >= time_axis_->min()) marks.append({x, 0.9 * value_axis_->max()});
+  }
+  if (!marks.empty() || flag_marks_->count() > 0) flag_marks_->replace(marks);
+}
+
 void TimeChart::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange) take_colours();
 }
@@ -200,6 +227,8 @@ void TimeChart::take_colours() {
     axis->setGridLineColor(theme().raised);
   }
   mark_line_->setPen(QPen(theme().muted, 1, Qt::DashLine));
+  flag_marks_->setPen(Qt::NoPen);
+  flag_marks_->setBrush(theme().muted);
   // Qt strokes a wider line many times more slowly.
   for (int i = 0; i < std::ssize(lines_); ++i) lines_[i].series->setPen(QPen(line_colour(i), 1));
 }

@@ -14,6 +14,7 @@
 class QChartView;
 class QLabel;
 class QLineSeries;
+class QScatterSeries;
 class QValueAxis;
 
 namespace voxwatch::ui {
@@ -39,6 +40,8 @@ class TimeChart : public QWidget {
   void set_full_scale(double value) { full_scale_ = value; }
   // Nothing stands for a figure that cannot be read. No line is drawn across it.
   void add(int line, double time_s, std::optional<double> value);
+  // Marks something that has just been done, along the top.
+  void flag(double time_s);
   // Shows these in place of that line's own history, which goes on. With none, it is unavailable.
   void recall(int line, std::deque<QPointF> samples);
   void end_recall();
@@ -48,6 +51,7 @@ class TimeChart : public QWidget {
   QString reading() const;
   // As drawn: x is in seconds, up to 0 for now.
   QList<QPointF> points(int line = 0) const;
+  QList<QPointF> flags() const;
 
  protected:
   void changeEvent(QEvent* event) override;
@@ -64,6 +68,7 @@ class TimeChart : public QWidget {
   };
 
   void take_colours();
+  void draw_flags();
   void scale_to(double highest);
   QString present_reading() const;
 
@@ -81,6 +86,8 @@ class TimeChart : public QWidget {
   QValueAxis* value_axis_;
   QLineSeries* mark_line_;
   std::vector<Line> lines_;
+  QScatterSeries* flag_marks_;
+  std::deque<double> flags_s_;
 };
 
 }  // namespace voxwatch::ui

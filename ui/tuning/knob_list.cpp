@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/settings/knobs.h"
+#include "ui/theme/knob_row.h"
+#include "ui/theme/knob_words.h"
 #include "ui/theme/labels.h"
-#include "ui/tuning/knob_row.h"
-#include "ui/tuning/knob_words.h"
 
 namespace voxwatch::ui {
 namespace {

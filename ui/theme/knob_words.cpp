@@ -1,4 +1,4 @@
-#include "ui/tuning/knob_words.h"
+#include "ui/theme/knob_words.h"
 
 #include <QStringList>
 #include <algorithm>

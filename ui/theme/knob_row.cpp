@@ -1,4 +1,4 @@
-#include "ui/tuning/knob_row.h"
+#include "ui/theme/knob_row.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -11,7 +11,7 @@
 #include "ui/theme/icons.h"
 #include "ui/theme/labels.h"
 #include "ui/theme/theme.h"
-#include "ui/tuning/knob_words.h"
+#include "ui/theme/knob_words.h"
 
 namespace voxwatch::ui {
 namespace {

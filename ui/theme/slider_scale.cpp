@@ -1,4 +1,4 @@
-#include "ui/tuning/slider_scale.h"
+#include "ui/theme/slider_scale.h"
 
 #include <algorithm>
 #include <cmath>

@@ -7,7 +7,7 @@
 
 #include "core/settings/knob.h"
 #include "ui/models/workspace.h"
-#include "ui/tuning/slider_scale.h"
+#include "ui/theme/slider_scale.h"
 
 class QComboBox;
 class QLabel;
