@@ -18,6 +18,7 @@ gpu:
     batch_size: 1      # each stream holds this many frames on the GPU
   memory:
     use_pinned: true   # the fastest upload; turn it off where memory cannot be locked
+    pinned_pool_mb: 0  # an upper bound; 0 sets none
 
 cpu:
   threads:
@@ -29,11 +30,38 @@ cpu:
     interleave_memory: false
 
 memory:
+  pool: {num_buffers: 0, max_pool_size_gb: 0}  # upper bounds, not allocations; 0 sets none
   ring_buffer:
     capacity: 3        # frames that may wait for each camera; live, a full queue drops its oldest
 
 capture:
   decoder: auto        # NVDEC on CUDA, else software
+
+# What a live run gives up when there is too much work. An offline run only takes longer.
+pipeline:
+  frame_dropping:
+    enabled: true
+    target_latency_ms: 50
+    max_drop_rate: 0.3     # of any one camera's frames
+    priority_cameras: []   # names or numbers; these lose none on purpose
+  load_balancing:
+    strategy: dynamic      # or static, or round_robin
+    rebalance_threshold: 0.2
+    rebalance_interval_s: 10
+    migration_enabled: true
+    pinned: {}             # as in {north: cpu}
+  priority_scheduling:     # by each camera's role; the lowest is shed first
+    enabled: true
+    priorities: {tracking_cameras: 10, verification_cameras: 5, monitoring_cameras: 1}
+    preemption_enabled: true
+
+adaptive:
+  quality:
+    enabled: true
+    min_scale: 0.5         # raise it where objects are only a pixel or two wide
+    max_scale: 1
+    adjustment_rate: 0.1
+  resources: {enabled: true, min_streams: 2, max_streams: 8}
 
 monitoring:
   enabled: true        # sample the load of the CPU and the GPU

@@ -53,12 +53,20 @@ class CameraSource final : public LiveSource {
 
   std::optional<Frame> next(PicturePool* pool) override {
     std::optional<Frame> frame;
+    if (info_.gpu && left_gpu() && !host_pool_) move_to_host();
+    const double began_s = steady_now_s();
+    waited_s_ = 0;
     try {
       const AVFrame* decoded = interrupted() ? nullptr : decode();
-      if (decoded != nullptr) frame = deliver(*decoded, *pool);
+      if (decoded != nullptr) frame = deliver(*decoded, host_pool_ ? *host_pool_ : *pool);
     } catch (const InputError& error) {
       set_unfit(error.what());
+    } catch (const std::runtime_error& error) {
+      if (!info_.gpu || host_pool_) throw;
+      tell(std::string("is decoded in software from now on: ") + error.what());
+      move_to_host();
     }
+    add_decoding(steady_now_s() - began_s - waited_s_);
     frames_lost_ += decoder_.take_damaged();
     for (const std::string& text : receiver_.take_notices()) tell(text);
     if (const std::string why = decoder_.take_refusal(); !why.empty())
@@ -90,13 +98,26 @@ class CameraSource final : public LiveSource {
   // Takes one coded frame at most, so that the reader hears of trouble soon.
   const AVFrame* decode() {
     if (const AVFrame* decoded = decoder_.receive()) return decoded;
-    const std::optional<CodedFrame> coded = receiver_.take(kMomentS);
+    const double asked_s = steady_now_s();
+    std::optional<CodedFrame> coded = receiver_.take(kMomentS);
+    waited_s_ = steady_now_s() - asked_s;
     if (!coded) return nullptr;
+    if (std::exchange(skipping_, false)) coded->after_break = true;
+    if (idle() || (coded->after_break && (coded->packet->flags & AV_PKT_FLAG_KEY) == 0)) {
+      skipping_ = true;
+      return nullptr;
+    }
     if (coded->after_break || coded->video != video_ || packets_.size() > kMostUnusedPackets) break_packets();
     video_ = coded->video;
     packets_.push_back(coded->packet);
     decoder_.send(*coded);
     return decoder_.receive();
+  }
+
+  void move_to_host() {
+    constexpr int kPictures = 5;
+    decoder_.keep_to_software();
+    host_pool_.emplace(*info_.format, kPictures);
   }
 
   // Another stream tells a recording to begin afresh, at a key frame.
@@ -164,7 +185,7 @@ class CameraSource final : public LiveSource {
     if (auto lent = as_it_is && lends_ && !info_.gpu ? picture_in_place(decoded, orientation) : std::nullopt)
       return *lent;
     Picture picture = pool.take();
-    if (!info_.gpu) {
+    if (!picture.on_device) {
       converter_.convert(decoded, orientation, picture);
     } else if (as_it_is && decoder_.nvdec() != nullptr) {
       decoder_.nvdec()->convert(decoded, orientation, picture);
@@ -195,6 +216,9 @@ class CameraSource final : public LiveSource {
   LiveDecoder decoder_;
   GreyConverter converter_;
   std::optional<cuda::PictureStream> uploads_;
+  std::optional<PicturePool> host_pool_;  // once its GPU has failed
+  bool skipping_ = false;
+  double waited_s_ = 0;
   PictureFormat last_format_;
   double last_time_s_ = -1;
   std::shared_ptr<const AVCodecParameters> video_;

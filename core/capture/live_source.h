@@ -19,7 +19,21 @@ class LiveSource : public FrameSource {
   // Before the first next(). A site's cameras share one.
   void set_origin(Instant origin) { origin_ = origin; }
 
+  // Any thread may call these three. While it is idle it stays connected, but decodes and gives nothing.
+  void set_idle(bool idle) { idle_ = idle; }
+  // For good: from the next key frame on, it decodes in software, into the host's memory.
+  void leave_gpu() { left_gpu_ = true; }
+  // The time that next() has spent on frames, from the start.
+  double decoding_s() const { return decoding_s_; }
+
+ protected:
+  bool idle() const { return idle_; }
+  bool left_gpu() const { return left_gpu_; }
+  void add_decoding(double seconds) { decoding_s_ += seconds; }
+
  private:
+  std::atomic<bool> idle_ = false, left_gpu_ = false;
+  std::atomic<double> decoding_s_ = 0;
   Instant origin_ = std::chrono::steady_clock::now();
 };
 

@@ -98,6 +98,7 @@ void Governor::note_changes(const Regime& before, const Reading& reading, const 
   for (std::size_t i = 0; i < cameras_.size(); ++i) {
     const bool shed = regime_.cameras[i].shed;
     if (shed == before.cameras[i].shed) continue;
+    if (shed) ++regime_.cameras[i].times_shed;
     const char* futile =
         shed && pressure.limit != Limit::kProcessing ? ", which a lower scale cannot help" : "";
     decide(reading, Lever::kShedding,

@@ -13,6 +13,7 @@ struct CameraRegime {
   int coarseness = 1;    // its pictures are judged at 1 / this of their scale
   double drop_rate = 0;  // the share of the steps whose frames it leaves out
   bool shed = false;
+  int times_shed = 0;
   int rank = 0;  // 0 for the least valuable cameras, and 1 more for each priority above theirs
   bool is_priority = false;
   bool movable = true;  // false for a table, and for frames that are decoded on a GPU

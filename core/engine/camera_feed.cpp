@@ -46,8 +46,9 @@ void CameraFeed::process() {
 
 bool CameraFeed::is_given_up(const QueuedFrame& queued, const Regime* regime) {
   if (regime == nullptr) return false;
-  const bool shed = regime->cameras[index_].shed;
-  if (std::exchange(shed_, shed) != shed) stage_.relearn();  // its background will have aged
+  const int times_shed = regime->cameras[index_].times_shed;
+  if (std::exchange(times_shed_, times_shed) != times_shed)
+    stage_.relearn();  // its background will have aged
   return regime->drops(index_, step_for(queued.time_s, context_.settings.system.target_fps));
 }
 

@@ -43,7 +43,7 @@ class CameraFeed {
   MotionStage stage_;
   int worker_;
   int coarseness_ = 1;
-  bool shed_ = false;
+  int times_shed_ = 0;
   HostMemory fetched_;  // for frames decoded on a GPU that cannot judge them
   CameraReader reader_;
 };

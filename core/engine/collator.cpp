@@ -98,7 +98,8 @@ bool Collator::has_room(const Lane& lane, std::deque<Slot>::const_iterator slot)
   // Packets that wait for a later camera, and not for fusion, must not cost this one its frames.
   const std::int64_t step = lane.slots[lead_ - 1].step;
   return std::ranges::any_of(cameras_, [&](const Lane& other) {
-    return &other != &lane && !other.ending && !other.absent_since && other.next_step <= step;
+    return &other != &lane &&
+           (!other.has_delivered(step) || (!other.ending && !other.absent_since && other.next_step <= step));
   });
 }
 

@@ -54,6 +54,9 @@ void RunMonitor::add_step(std::shared_ptr<const Snapshot> snapshot) {
   const auto controls = controls_.state();
   const AlertSettings& settings = controls->settings->alerts;
   newest_.swap(snapshot);
+  for (std::size_t i = 0; i < newest_->cameras.size(); ++i) {
+    if (newest_->cameras[i].state == CameraState::kShed) last_shed_[i] = WallClock::now();
+  }
   if (enabled(settings)) {
     const FusionResult& step = newest_->fusion;
     if (live_) pace_.add_step(running_s(WallClock::now()), newest_->timing.latency_ms);
@@ -170,6 +173,8 @@ CameraContact RunMonitor::contact_with(std::size_t camera, WallClock::time_point
     // A camera's time runs on through a pause.
     contact.silent_s = std::max(contact.silent_s, source.live ? std::min(gap_s, resumed_s) : gap_s);
   }
+  if (const auto shed = last_shed_.find(camera); shed != last_shed_.end())
+    contact.silent_s = std::min(contact.silent_s, milliseconds_between(shed->second, now) / 1000);
   return contact;
 }
 

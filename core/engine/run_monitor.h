@@ -67,6 +67,7 @@ class RunMonitor {
   RegimeRule regime_;
   PaceRules pace_;
   std::vector<CameraRules> cameras_;
+  std::map<std::size_t, WallClock::time_point> last_shed_;  // by camera
   bool enabled_ = true;
   std::shared_ptr<RunTap> tap_;
   std::map<std::uint64_t, Alert> open_;

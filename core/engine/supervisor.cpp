@@ -17,6 +17,11 @@ void smooth(double& load, double busy_s, double span_s) {
   load += (1 - std::exp(-span_s / kSmoothingS)) * (std::min(busy_s / span_s, 1.0) - load);
 }
 
+bool gives_frames(CameraState state) {
+  return state != CameraState::kEnded && state != CameraState::kFaulted && state != CameraState::kLost &&
+         state != CameraState::kWaiting;
+}
+
 CameraFacts facts_of(const SiteCamera& camera, const SourceInfo& source, int binning) {
   if (!source.format) return {camera.name, camera.role};
   const auto [width, height] = source.format->size;
@@ -40,7 +45,7 @@ Supervisor::Supervisor(std::span<const std::unique_ptr<FrameSource>> sources, bo
   const auto state = controls.state();
   std::vector<CameraFacts> cameras;
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    sources_.push_back(sources[i].get());
+    sources_.push_back(dynamic_cast<LiveSource*>(sources[i].get()));
     cameras.push_back(facts_of(state->site->cameras[i], sources[i]->info(), state->settings->motion.binning));
   }
   std::vector<WorkerFacts> facts(workers.count());
@@ -113,6 +118,11 @@ void Supervisor::read_loads(double span_s) {
         smooth(reading_.cameras[i].load, all_ms > 0 ? busy_s * busy_ms[i] / all_ms : 0, span_s);
     }
   }
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    const double decoding_s = sources_[i] != nullptr ? sources_[i]->decoding_s() : 0;
+    smooth(decoding_loads_[i], decoding_s - std::exchange(decoding_s_[i], decoding_s), span_s);
+  }
+  reading_.decoding_load = std::ranges::max(decoding_loads_);
 }
 
 void Supervisor::read_cameras(const Snapshot& snapshot) {
@@ -121,15 +131,21 @@ void Supervisor::read_cameras(const Snapshot& snapshot) {
     const CameraStatus& camera = snapshot.cameras[i];
     frames += camera.frames + camera.drops.total();
     lost += camera.drops.queue + camera.drops.late;
-    reading_.cameras[i].working = camera.state != CameraState::kEnded &&
-                                  camera.state != CameraState::kFaulted &&
-                                  camera.state != CameraState::kLost && camera.state != CameraState::kWaiting;
+    // A camera that is shed is silent on purpose.
+    const bool rests =
+        governor_->regime().cameras[i].shed && sources_[i] != nullptr && sources_[i]->link().trouble.empty();
+    reading_.cameras[i].working = rests || gives_frames(camera.state);
   }
   const std::int64_t offered = std::max<std::int64_t>(frames - std::exchange(frames_, frames), 1);
   reading_.lost_share = static_cast<double>(lost - std::exchange(lost_, lost)) / static_cast<double>(offered);
 }
 
 void Supervisor::carry_out(const Regime& regime) {
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    if (sources_[i] == nullptr) continue;
+    sources_[i]->set_idle(regime.cameras[i].shed);
+    if (workers_.failed(0)) sources_[i]->leave_gpu();
+  }
   for (int i = 0; i < workers_.count(); ++i) {
     if (!regime.workers[i].streams || workers_.full(i)) continue;
     try {

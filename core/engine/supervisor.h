@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "core/capture/frame_source.h"
+#include "core/capture/live_source.h"
 #include "core/control/governor.h"
 #include "core/engine/controls.h"
 #include "core/engine/workers.h"
@@ -48,7 +48,7 @@ class Supervisor {
   Workers& workers_;
   const Controls& controls_;
   EventLog& events_;
-  std::vector<const FrameSource*> sources_;
+  std::vector<LiveSource*> sources_;  // null for a file
   std::optional<Governor> governor_;
 
   mutable std::mutex mutex_;
