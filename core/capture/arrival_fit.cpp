@@ -50,7 +50,7 @@ void ArrivalFit::follow_lasting_step() {
 }
 
 void ArrivalFit::refit() {
-  const auto quickest = [&](auto first, auto last) {
+  const auto quickest = [&](const auto& first, const auto& last) {
     return *std::ranges::min_element(first, last, {}, [&](const Quickest& frame) { return excess_s(frame); });
   };
   if (const std::ptrdiff_t count = std::ssize(seconds_); count >= kLeastSecondsForDrift) {
@@ -80,7 +80,9 @@ double RhythmFit::add(double arrival_s) {
 }
 
 double RhythmFit::period_s() const {
-  const auto mean_from = [](auto first) { return std::accumulate(first, first + kBeats, 0.0) / kBeats; };
+  const auto mean_from = [](const auto& first) {
+    return std::accumulate(first, first + kBeats, 0.0) / kBeats;
+  };
   return (mean_from(arrivals_s_.end() - kBeats) - mean_from(arrivals_s_.begin())) /
          static_cast<double>(std::ssize(arrivals_s_) - kBeats);
 }

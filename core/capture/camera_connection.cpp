@@ -62,8 +62,8 @@ CameraConnection::CameraConnection(const SiteCamera& camera, const LiveSettings&
   ffmpeg::silence_log();  // its lines hold the address, password and all
   allow(settings.stall_s + kHandshakeS);
   // Larger pictures pass through USB 2 at their full rate only as JPEG.
-  const bool prefers_jpeg = protocol_ == LiveProtocol::kV4l2 && camera.size &&
-                            camera.size->width * camera.size->height > 640 * 512;
+  const bool prefers_jpeg =
+      protocol_ == LiveProtocol::kV4l2 && camera.size && camera.size->width * camera.size->height > 640 * 512;
   if (!prefers_jpeg || open(camera, "mjpeg") < 0) {
     if (const int status = open(camera, nullptr); status < 0) fail(status);
   }
@@ -85,9 +85,10 @@ int CameraConnection::must_give_up(void* connection) {
 }
 
 int CameraConnection::open(const SiteCamera& camera, const char* device_format) {
-  const AVInputFormat* format = protocol_ == LiveProtocol::kV4l2
-                                    ? v4l2_format()
-                                    : av_find_input_format(protocol_ == LiveProtocol::kRtsp ? "rtsp" : "mpjpeg");
+  const AVInputFormat* format =
+      protocol_ == LiveProtocol::kV4l2
+          ? v4l2_format()
+          : av_find_input_format(protocol_ == LiveProtocol::kRtsp ? "rtsp" : "mpjpeg");
   AVFormatContext* input = avformat_alloc_context();
   if (input == nullptr) throw std::bad_alloc();
   input->interrupt_callback = {must_give_up, this};
@@ -182,7 +183,8 @@ FrameStamps CameraConnection::stamps_of_piece() const {
 }
 
 void CameraConnection::fail(int status) const {
-  if (steady_now_s() > give_up_at_s_) throw ConnectionLost(std::format("no frame came for {:g} s", allowed_s_));
+  if (steady_now_s() > give_up_at_s_)
+    throw ConnectionLost(std::format("no frame came for {:g} s", allowed_s_));
   if (status == AVERROR_EOF) throw ConnectionLost("it closed the connection");
   if (status == AVERROR_HTTP_UNAUTHORIZED) throw ConnectionLost("it refuses the user or the password");
   if (status == AVERROR_HTTP_NOT_FOUND) throw ConnectionLost("it has no stream at that path");

@@ -65,9 +65,9 @@ bool CaptureClock::believes(double delay_s, double arrival_s) {
   if (trust_ != Trust::kWrong && arrival_s - *doubted_since_s_ > kSettlingS) {
     trust_ = Trust::kWrong;
     known_delay_s_ = 0;
-    notices_.push_back(
-        std::format("has a clock that is {:.2f} s {} this machine's, so its frames are dated by their arrival",
-                    std::abs(delay_s), delay_s > 0 ? "behind" : "ahead of"));
+    notices_.push_back(std::format(
+        "has a clock that is {:.2f} s {} this machine's, so its frames are dated by their arrival",
+        std::abs(delay_s), delay_s > 0 ? "behind" : "ahead of"));
   }
   // Frames that may truly be old had better come too late than pass for new.
   return trust_ == Trust::kTrusted && delay_s > 0;

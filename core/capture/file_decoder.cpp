@@ -59,8 +59,8 @@ void FileDecoder::open_codec(const std::filesystem::path& file, Decoding decodin
   stream_ = input_->streams[index];
   if (decoding.gpu) nvdec_ = std::make_unique<Nvdec>(*decoding.gpu, *stream_->codecpar);
   try {
-    codec_ = open_video_codec(*stream_->codecpar,
-                              {.tick = stream_->time_base, .threads = decoding.threads, .nvdec = nvdec_.get()});
+    codec_ = open_video_codec(
+        *stream_->codecpar, {.tick = stream_->time_base, .threads = decoding.threads, .nvdec = nvdec_.get()});
   } catch (const InputError& error) {
     throw InputError(Place{file}, error.what());
   }

@@ -23,7 +23,8 @@ StreamHeaders::StreamHeaders(const AVCodecParameters& video) : video_(copy_of(vi
   AVBSFContext* extractor = nullptr;
   if (av_bsf_alloc(av_bsf_get_by_name("extract_extradata"), &extractor) < 0) throw std::bad_alloc();
   extractor_.reset(extractor, [](AVBSFContext* owned) { av_bsf_free(&owned); });
-  if (avcodec_parameters_copy(extractor->par_in, &video) < 0 || av_bsf_init(extractor) < 0) extractor_.reset();
+  if (avcodec_parameters_copy(extractor->par_in, &video) < 0 || av_bsf_init(extractor) < 0)
+    extractor_.reset();
 }
 
 void StreamHeaders::read(AVPacket& frame) {

@@ -58,7 +58,8 @@ void CameraReader::read_frames() {
     if (time_s >= context_.end_time_s) return;
     if (from_camera) {
       read_from_camera(std::move(*frame), time_s);
-    } else if (!(context_.live ? read_paced(std::move(*frame), time_s) : read_offline(std::move(*frame), time_s))) {
+    } else if (!(context_.live ? read_paced(std::move(*frame), time_s)
+                               : read_offline(std::move(*frame), time_s))) {
       return;
     }
   }
@@ -126,13 +127,15 @@ void CameraReader::read_from_camera(Frame frame, double time_s) {
 }
 
 bool CameraReader::awaits_camera() {
-  return context_.clock.now_s() < context_.end_time_s + std::min(delay_s_.value_or(0), Deadlines::kMostDelayS);
+  return context_.clock.now_s() <
+         context_.end_time_s + std::min(delay_s_.value_or(0), Deadlines::kMostDelayS);
 }
 
 void CameraReader::report_link() {
   const Link link = source_->link();
   const CameraState state = link.unfit ? CameraState::kFaulted : CameraState::kLost;
-  context_.collator.report(index_, link.trouble.empty() ? std::nullopt : std::optional(state), link.frames_lost);
+  context_.collator.report(index_, link.trouble.empty() ? std::nullopt : std::optional(state),
+                           link.frames_lost);
 }
 
 void CameraReader::tap(const Frame& frame) const {

@@ -91,7 +91,7 @@ void Collator::deliver(int camera, std::uint64_t ticket, Arrival arrival) {
   progress_.notify_one();
 }
 
-bool Collator::has_room(const Lane& lane, std::deque<Slot>::const_iterator slot) const {
+bool Collator::has_room(const Lane& lane, const std::deque<Slot>::const_iterator& slot) const {
   const std::ptrdiff_t ahead = slot - lane.slots.begin();
   if (slot->step <= wanted_ || ahead < lead_) return true;
   if (!deadlines_ || ahead >= kMostSlots) return false;

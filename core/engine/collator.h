@@ -114,7 +114,7 @@ class Collator {
     bool has_delivered(std::int64_t step) const;
   };
 
-  bool has_room(const Lane& lane, std::deque<Slot>::const_iterator slot) const;
+  bool has_room(const Lane& lane, const std::deque<Slot>::const_iterator& slot) const;
   std::optional<CollatedStep> take_live(std::unique_lock<std::mutex>& lock, bool skip_empty);
   std::int64_t next_live_step(bool skip_empty) const;
   std::optional<double> await_frames(double since_s, double now_s);

@@ -31,15 +31,16 @@ Decoding decoding_for(const Settings& settings, const Backend& backend, std::ptr
   return decoding;
 }
 
-std::unique_ptr<FrameSource> open_source(const SiteCamera& camera, Decoding decoding, const LiveSettings* live) {
+std::unique_ptr<FrameSource> open_source(const SiteCamera& camera, Decoding decoding,
+                                         const LiveSettings* live) {
   if (live != nullptr && camera.node.empty() && is_live_source(camera.source))
     return open_live_source(camera, *live, decoding);
   if (is_scenario(camera.source)) return open_simulated_source(camera);
   return open_file_source(camera, decoding);
 }
 
-std::vector<std::unique_ptr<FrameSource>> open_sources(std::span<const SiteCamera> cameras,
-                                                       Decoding decoding, const LiveSettings* live) {
+std::vector<std::unique_ptr<FrameSource>> open_sources(std::span<const SiteCamera> cameras, Decoding decoding,
+                                                       const LiveSettings* live) {
   std::vector<std::future<std::unique_ptr<FrameSource>>> opening;
   opening.reserve(cameras.size());
   for (const SiteCamera& camera : cameras)
