@@ -120,6 +120,18 @@ TEST_F(ReportingCamera, AClockThatIsAnHourOutIsNotBelieved) {
   EXPECT_TRUE(comes_to_be_dated(0, 0.03));
 }
 
+TEST_F(RtspCamera, WhileIdleItGivesNothingAndAfterwardsGoesOnFromAKeyFrame) {
+  publish(kSize);
+  open(server_.address());
+  ASSERT_TRUE(gives_frames());
+  source_->set_idle(true);
+  ASSERT_TRUE(read_until([&] { return !frame_; }));
+  for (int i = 0; i < 15; ++i) EXPECT_FALSE(source_->next(&*pool_));
+  source_->set_idle(false);
+  EXPECT_TRUE(gives_frames());
+  EXPECT_GT(source_->decoding_s(), 0);
+}
+
 TEST_F(RtspCamera, ItComesBackWithAnotherResolutionAndOtherTimestamps) {
   publish(kSize);
   open(server_.address());
