@@ -3,5 +3,5 @@ pkg_check_modules(Lz4 REQUIRED IMPORTED_TARGET liblz4)
 
 voxwatch_library(recording .
   PUBLIC voxwatch_engine voxwatch_scoring
-  PRIVATE voxwatch_simulation PkgConfig::Sqlite PkgConfig::Lz4 PkgConfig::FFmpeg Threads::Threads)
+  PRIVATE voxwatch_kernels_cuda voxwatch_simulation PkgConfig::Sqlite PkgConfig::Lz4 PkgConfig::FFmpeg Threads::Threads)
 set_property(SOURCE checkpoints.cpp ledger.cpp PROPERTY COMPILE_DEFINITIONS VOXWATCH_VERSION="${PROJECT_VERSION}")

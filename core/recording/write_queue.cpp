@@ -1,6 +1,7 @@
 #include "core/recording/write_queue.h"
 
 #include <cmath>
+#include <stdexcept>
 #include <utility>
 
 #include "core/capture/ffmpeg_handles.h"
@@ -8,6 +9,7 @@
 #include "core/recording/checkpoints.h"
 #include "core/recording/matroska_muxer.h"
 #include "core/recording/step_codec.h"
+#include "kernels/cuda/pictures.h"
 
 namespace voxwatch {
 namespace {
@@ -75,8 +77,18 @@ std::size_t bytes_of(const QueuedStep& step) {
   return bytes + step.checkpoint->state.size();
 }
 
-std::string pixels_of(PictureView view) {
+// Nothing where a GPU has failed. The engine meets that too, and says so.
+std::optional<std::string> pixels_of(PictureView view) {
   std::string pixels;
+  if (view.on_device) {
+    pixels.resize(view.format.bytes());
+    try {
+      cuda::download(view, reinterpret_cast<std::byte*>(pixels.data()));
+    } catch (const std::runtime_error&) {
+      return std::nullopt;
+    }
+    return pixels;
+  }
   pixels.reserve(view.format.bytes());
   for (int y = 0; y < view.format.size.height; ++y) pixels.append(view.row<char>(y), view.format.row_bytes());
   return pixels;
@@ -121,12 +133,15 @@ void WriteQueue::take_frame(int camera, const Frame& frame) {
   }
   const PictureView view = frame.picture.view();
   const double time_s = lane.clock.frame_time_s(frame.source_time_s);
-  if (view.on_device) {
-    note_lost_picture(time_s);
-  } else if (reserve_for_picture(view.format.bytes(), time_s)) {
-    push({camera, frame.source_time_s, time_s, view.format, true, std::exchange(lane.broken, false),
-          view.format.bytes(), pixels_of(view)});
+  const std::size_t bytes = view.format.bytes();
+  if (!reserve_for_picture(bytes, time_s)) {
+    lane.broken = true;
+  } else if (std::optional<std::string> pixels = pixels_of(view)) {
+    push({camera, frame.source_time_s, time_s, view.format, true, std::exchange(lane.broken, false), bytes,
+          std::move(*pixels)});
   } else {
+    release(bytes);
+    note_lost_picture(time_s);
     lane.broken = true;
   }
 }
