@@ -21,6 +21,9 @@ namespace {
 
 using namespace calibration;
 
+// The sine by which a picture's top must point below level. A camera that looks straight up has no up.
+constexpr double kLeastOverturn = 0.2;
+
 // A line for each new stage, and for each twentieth of the work.
 class ProgressLines {
  public:
@@ -102,6 +105,21 @@ Report solve(const CalibrateArguments& arguments, Site site, ProgressLines& line
   return report;
 }
 
+// Swapped axes are a mirror image, which points near one plane fit just as well when turned over.
+void warn_if_upside_down(Report& report) {
+  if (!report.site || !report.scale) return;
+  int upside_down = 0;
+  for (const CameraReport& camera : report.cameras) {
+    if (!camera.solved()) continue;
+    const SiteCamera& solved = *std::ranges::find(report.site->cameras, camera.name, &SiteCamera::name);
+    if (solved.camera_from_world->rows[1].z > kLeastOverturn) ++upside_down;
+  }
+  if (2 * upside_down <= std::ranges::count_if(report.cameras, &CameraReport::solved)) return;
+  report.warnings.emplace_back(
+      "the site is probably upside down, as most cameras are in it; unless they are mounted so, the "
+      "coordinates given likely have x and y swapped (northing before easting), or z pointing down");
+}
+
 void calibrate(const CalibrateArguments& arguments) {
   const Site site = open_site(arguments.site);
   std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
@@ -117,7 +135,8 @@ void calibrate(const CalibrateArguments& arguments) {
   }
 
   ProgressLines lines;
-  const Report report = solve(arguments, site, lines);
+  Report report = solve(arguments, site, lines);
+  warn_if_upside_down(report);
   for (const std::string& warning : report.warnings) std::cerr << "voxwatch: warning: " << warning << '\n';
   if (report.site) {
     OutputFile file(arguments.out, inputs);

@@ -34,7 +34,8 @@ std::optional<std::string> CorrectedSite::finish() {
   if (names.empty()) return "No camera needs a correction, so " + path_.string() + " was not written.";
   file_->write(site_text(site_, path_));
   file_->commit();
-  return "Wrote " + path_.string() + ", in which " + names + " is corrected for the time after its alert.";
+  return "Wrote " + path_.string() + ", in which " + names +
+         " is corrected. Use it only on footage that begins after the camera moved.";
 }
 
 }  // namespace voxwatch::cli

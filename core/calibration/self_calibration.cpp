@@ -67,8 +67,8 @@ std::string reason_for(Verdict verdict) {
       return "it fits no steady clock; its footage may have been paused or cut, or have lost frames or "
              "timestamps";
     case Verdict::kPoorFit:
-      return "no pose and lens explain what it saw; check that it stood still, with its zoom and stabiliser "
-             "fixed";
+      return "no pose and lens explain what it saw; check that it filmed the same flight as the rest, and "
+             "that it stood still, with its zoom and stabiliser fixed";
     default:
       return "it shares no view with the rest at any clock offset; it must see the flyer for a while as two "
              "others do";

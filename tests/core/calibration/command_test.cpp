@@ -115,6 +115,20 @@ TEST_F(Calibrate, LeavesAnEarlierResultAloneWhenTheSolveFails) {
   EXPECT_EQ(scratch_.read("solved.yaml"), "earlier");
 }
 
+TEST_F(Calibrate, WarnsThatSwappedAxesTurnTheSiteOver) {
+  std::string rows;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 at = field_.cameras[i].pose.position;
+    rows += std::format("cam{},{},{},{}\n", i, at.x, at.y, at.z);
+  }
+  const auto warnings = [&](const std::string& header) {
+    const Outcome outcome = run({"--positions", scratch_.write("positions.csv", header + rows), "--json"});
+    return json::parse(outcome.out)["warnings"].get<std::vector<std::string>>();
+  };
+  EXPECT_THAT(warnings("camera,x,y,z\n"), ::testing::IsEmpty());
+  EXPECT_THAT(warnings("camera,y,x,z\n"), ::testing::ElementsAre(HasSubstr("x and y swapped")));
+}
+
 TEST_F(Calibrate, KeepsLensesWhenAsked) {
   ASSERT_EQ(run({"--keep-lenses"}).status, 0);
   EXPECT_EQ(read_site(solved_).cameras[1].focal_px, field_.site().cameras[1].focal_px);
