@@ -74,6 +74,17 @@ RetrackReport give_smoothed(ExportJob& job, const StepSink& sink, const std::sto
   return report;
 }
 
+// Smoothing has a reader of its own, which may have met the same damaged parts, and more.
+bool is_told(const std::string& sentence, const std::vector<std::string>& parts,
+             const std::vector<std::string>& notices) {
+  const auto names_all = [&](const std::string& text) {
+    return !parts.empty() &&
+           std::ranges::all_of(parts, [&](const auto& part) { return text.find(part) != std::string::npos; });
+  };
+  return std::ranges::count(notices, sentence) > 0 ||
+         (names_all(sentence) && std::ranges::any_of(notices, names_all));
+}
+
 ExportReport write_steps(ExportJob& job, const std::stop_token& stop,
                          const std::function<void(double)>& progress) {
   Shortfall shortfall(job.recording, job.request.span);
@@ -81,7 +92,7 @@ ExportReport write_steps(ExportJob& job, const std::stop_token& stop,
   job.warnings = [&] {
     std::vector<std::string> all = again.notices;
     for (std::string& sentence : shortfall.sentences()) {
-      if (std::ranges::count(all, sentence) == 0) all.push_back(std::move(sentence));
+      if (!is_told(sentence, job.recording.damage(), again.notices)) all.push_back(std::move(sentence));
     }
     return all;
   };
@@ -101,6 +112,8 @@ ExportReport write_steps(ExportJob& job, const std::stop_token& stop,
     give_stored(job, shortfall, add, stop);
   }
   if (stop.stop_requested()) return {.cancelled = true};
+  // A file that is cut short loses this first, and most formats read no motion.
+  if (const auto last = job.recording.step_at(until_s)) job.recording.motion_at(last->number);
   exporter->finish();
   report.tracks = std::ssize(ids);
   report.damaged_steps = shortfall.damaged_steps() + again.damaged_steps;

@@ -70,6 +70,7 @@ class ReportExporter final : public Exporter {
     Hour& hour = hours_[hour_of(step.time_s)];
     hour.most_at_once = std::max(hour.most_at_once, result.tracks.size());
     if (last_) hour.seeing_s += seeing_s(*last_, step, revision_.settings);
+    hour.lost_metrics = hour.lost_metrics || is_salvaged(step);
     last_ = step;
   }
 
@@ -99,7 +100,13 @@ class ReportExporter final : public Exporter {
     int tracks = 0;
     std::size_t most_at_once = 0;
     double seeing_s = 0;
+    bool lost_metrics = false;
   };
+
+  static std::string seen_text(double seen_s, bool lost_metrics, const std::string& figure) {
+    if (!lost_metrics) return figure;
+    return seen_s > 0 ? "at least " + figure : "unknown";
+  }
 
   // Hours are UTC's where there is an epoch.
   double zero_s() const { return job_.epoch ? job_.epoch->unix_time_s(0) : 0; }
@@ -123,15 +130,19 @@ class ReportExporter final : public Exporter {
 
   std::string overview() const {
     double seen_s = 0;
-    for (const auto& [number, hour] : hours_) seen_s += hour.seeing_s;
+    bool lost_metrics = false;
+    for (const auto& [number, hour] : hours_) {
+      seen_s += hour.seeing_s;
+      lost_metrics = lost_metrics || hour.lost_metrics;
+    }
     const double length_s = job_.span.until_s - job_.span.from_s;
+    const std::string seen = std::format("{} of {} ({:.1f}%)", duration_text(seen_s), duration_text(length_s),
+                                         length_s > 0 ? 100 * seen_s / length_s : 0);
     const std::size_t edits = job_.request.original ? 0 : job_.recording.edits().size();
     return table({}, {{"From", when(job_.span.from_s)},
                       {"Until", when(job_.span.until_s)},
                       {"Tracks", std::to_string(digest_.tracks().size())},
-                      {"Could see",
-                       std::format("{} of {} ({:.1f}%)", duration_text(seen_s), duration_text(length_s),
-                                   length_s > 0 ? 100 * seen_s / length_s : 0)},
+                      {"Could see", seen_text(seen_s, lost_metrics, seen)},
                       {"Cameras", std::to_string(job_.site->cameras.size())},
                       {"Smoothed", job_.request.smooth ? "yes" : "no"},
                       {"Edits by hand", std::to_string(edits)},
@@ -154,7 +165,7 @@ class ReportExporter final : public Exporter {
       rows.push_back({job_.epoch ? job_.utc(begins_s + 1).substr(0, 16).replace(10, 1, " ")
                                  : std::format("{} h", number),
                       std::to_string(hour.tracks), std::to_string(hour.most_at_once),
-                      duration_text(hour.seeing_s)});
+                      seen_text(hour.seeing_s, hour.lost_metrics, duration_text(hour.seeing_s))});
     }
     return table({job_.epoch ? "Hour (UTC)" : "Hour of site time", "Tracks", "Most at once", "Could see"},
                  rows, rows.size());

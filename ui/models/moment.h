@@ -31,6 +31,12 @@ struct Moment {
   // Where this step has been tracked again with other settings.
   std::optional<FusionResult> again;
   Trails trails_again;
+
+  // What damage has taken. It must not pass for an empty sky.
+  bool lost_tracks = false;
+  bool lost_motion = false;
+  bool lost_next_steps = false;
+  std::optional<AlertSpan> damage;  // of all that its reader has met so far
 };
 
 }  // namespace voxwatch::ui

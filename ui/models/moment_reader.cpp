@@ -36,6 +36,16 @@ void add_again(Moment& moment, const Comparison& comparison) {
   for (auto step = first; step < end; ++step) moment.trails_again.add(*step);
 }
 
+void add_damage(Moment& moment, const Recording& recording) {
+  if (recording.damage().empty()) return;
+  const StepRecord& step = moment.step;
+  moment.lost_tracks = !recording.tracks_at(step.number);
+  moment.lost_motion = !recording.motion_at(step.number);
+  if (const auto next = recording.step_after(step.number); next && next->number > step.number + 1)
+    moment.lost_next_steps = is_salvaged(step) || is_salvaged(*next) || next->serial > step.serial + 1;
+  moment.damage = recording.alerts({step.time_s, step.time_s}).front();
+}
+
 }  // namespace
 
 std::shared_ptr<const Moment> MomentReader::read(const MomentRequest& request) {
@@ -60,6 +70,7 @@ std::shared_ptr<const Moment> MomentReader::read(const MomentRequest& request) {
     add_earlier_cameras(*moment);
   }
   if (request.comparison) add_again(*moment, *request.comparison);
+  add_damage(*moment, recording());
   last_request_ = request;
   last_ = std::move(moment);
   return last_;

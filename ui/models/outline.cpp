@@ -77,6 +77,7 @@ Outline read_outline(const Recording& recording) {
   outline.activity = recording.activity(span, static_cast<int>((span.until_s - span.from_s) / kMostBins) + 1);
   outline.edits = recording.edits();
   outline.tracks = TrackEdits(outline.edits).apply(recording.track_spans());
+  recording.motion_at(extent->last.number);  // a file that is cut short loses this first
   outline.alerts = recording.alerts({span.from_s});
   outline.gaps = recording.gaps({span.from_s});
   outline.bookmarks = recording.bookmarks();

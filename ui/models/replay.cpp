@@ -15,6 +15,18 @@ constexpr double kLongestChartS = 600;
 constexpr qint64 kShortestRestMs = 400;
 constexpr qint64 kRestPerCost = 20;
 
+// The outline's reader sees little of the file, so most damage is met by that of the moments.
+std::shared_ptr<const Outline> with_damage(std::shared_ptr<const Outline> outline, AlertSpan damage) {
+  const std::vector<AlertSpan>& alerts = outline->alerts;
+  if (!alerts.empty()) {
+    if (alerts.front().alert.id == damage.alert.id) return outline;
+    damage.alert.site_time_s = std::min(damage.alert.site_time_s, alerts.front().alert.site_time_s);
+  }
+  auto told = std::make_shared<Outline>(*outline);
+  told->alerts.insert(told->alerts.begin(), std::move(damage));
+  return told;
+}
+
 }  // namespace
 
 Replay::Replay(Workspace& workspace) : workspace_(workspace) {
@@ -222,6 +234,7 @@ void Replay::read_moment() {
 
 void Replay::take_moment(std::shared_ptr<const Moment> moment, bool stepped) {
   if (stepped) cursor_s_ = moment->step.time_s;
+  if (moment->damage) outline_ = with_damage(outline_, *moment->damage);
   moment_ = std::move(moment);
 }
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/files/input_error.h"
 #include "core/recording/recording.h"
 
 namespace voxwatch::ui {
@@ -44,7 +43,7 @@ std::optional<std::filesystem::path> recording_folder(const std::filesystem::pat
 std::unique_ptr<Engine> open_stored_run(const std::filesystem::path& recording) {
   const Recording stored(recording);
   if (!stored.extent() && stored.ending() != Ending::kGrowing)
-    throw InputError(Place{recording}, "holds no step");
+    stored.stored_part_of({});  // which throws, and says whether damage is the cause
   return std::make_unique<StoredRun>(stored.description());
 }
 

@@ -49,6 +49,21 @@ std::pair<QString, QColor> recording_words(const Replay& replay,
   return {words, status->time_left_s.value_or(kSoonS) < kSoonS ? theme().warning : theme().text};
 }
 
+// Empty where the cursor is on no damage.
+QString damage_words(const Replay& replay) {
+  constexpr double kSameTimeS = 1e-4;
+  const std::shared_ptr<const Moment>& moment = replay.moment();
+  if (!moment) return {};
+  if (moment->lost_tracks && moment->lost_motion) return "Damaged here: the tracks and the motion are lost.";
+  if (moment->lost_tracks) return "Damaged here: the tracks are lost.";
+  const double now_s = replay.cursor_s();
+  const Gap* gap = replay.outline().gap_at(now_s);
+  if (moment->lost_next_steps && now_s > moment->step.time_s + kSameTimeS &&
+      (gap == nullptr || gap->kind != GapKind::kSteps))
+    return "Damaged here: this is the last step before those that are lost.";
+  return moment->lost_motion ? "Damaged here: the cameras' motion and states are lost." : "";
+}
+
 QString replay_detail(const Session& session, const Replay& replay) {
   const Outline& outline = replay.outline();
   const double now_s = replay.cursor_s();
@@ -76,6 +91,10 @@ BannerWords banner_words(const Session& session, const Replay& replay, const Rec
     words.state = "REPLAY";
     words.detail = replay_detail(session, replay);
     words.state_colour = theme().accent;
+    if (const QString damage = damage_words(replay); !damage.isEmpty()) {
+      words.detail = (damage + "   " + words.detail).trimmed();
+      words.state_colour = theme().warning;
+    }
     words.loud = true;
   } else if (view_paused || session.phase() == Phase::kPaused) {
     words.state = "PAUSED";
