@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstring>
 #include <opencv2/video/background_segm.hpp>
+#include <thread>
 
 #include "bench/workload.h"
 #include "core/compute/motion_stage.h"
@@ -94,8 +95,9 @@ void motion_with_sse2(benchmark::State& state, int width) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-// Both take the same frames, in turns, on as many threads. MOG2 is at its defaults but for shadows, which
-// would slow it, and gives only a mask, where the stage goes on to blobs.
+// Both take the same frames, on as many threads. MOG2 is at its defaults but for shadows, which would slow
+// it, and gives only a mask, where the stage goes on to blobs. One follows the other after a pause, as
+// OpenCV's threads spin for a while when they fall idle.
 void against_mog2(benchmark::State& state, int width) {
   const std::unique_ptr<Backend> backend = open_backend_or_skip(state, BackendChoice::kCpu);
   Film film(width, 8, backend->picture_allocator());
@@ -103,30 +105,28 @@ void against_mog2(benchmark::State& state, int width) {
   cv::setNumThreads(tbb::this_task_arena::max_concurrency());
   const auto mog2 = cv::createBackgroundSubtractorMOG2();
   mog2->setDetectShadows(false);
-  cv::Mat mask;
-  const auto seconds_for = [](auto work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
-  const auto race = [&] {
-    const PictureView frame = film.next();
-    const cv::Mat picture(frame.format.size.height, width, CV_8U, const_cast<std::byte*>(frame.pixels),
-                          frame.stride_bytes);
-    const double peer_s = seconds_for([&] { mog2->apply(picture, mask); });
-    return std::pair(seconds_for([&] { stage.process(frame, film.time_s()); }), peer_s);
-  };
-  for (int i = 0; i < kRaceFrames; ++i) race();
-
-  double own_total_s = 0, peer_total_s = 0;
-  for ([[maybe_unused]] auto iteration : state) {
-    const auto [own_s, peer_s] = race();
-    state.SetIterationTime(own_s);
-    own_total_s += own_s;
-    peer_total_s += peer_s;
+  std::vector<cv::Mat> frames(2 * kRaceFrames);
+  for (cv::Mat& frame : frames) {
+    const PictureView drawn = film.next();
+    frame = cv::Mat(drawn.format.size.height, width, CV_8U, const_cast<std::byte*>(drawn.pixels)).clone();
   }
-  state.counters["mog2_ms"] = {1000 * peer_total_s, benchmark::Counter::kAvgIterations};
-  state.counters["times_mog2"] = peer_total_s / own_total_s;
+  const auto seconds_a_frame = [&](auto work) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    for (int i = 0; i < kRaceFrames; ++i) work(i);
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = kRaceFrames; i < 2 * kRaceFrames; ++i) work(i);
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / kRaceFrames;
+  };
+  for ([[maybe_unused]] auto iteration : state) {
+    const double own_s = seconds_a_frame([&](int i) {
+      stage.process({film.format(), frames[i].ptr<std::byte>(), film.format().row_bytes()}, i / 30.0);
+    });
+    cv::Mat mask;
+    const double peer_s = seconds_a_frame([&](int i) { mog2->apply(frames[i], mask); });
+    state.SetIterationTime(own_s);
+    state.counters["mog2_ms"] = 1000 * peer_s;
+    state.counters["times_mog2"] = peer_s / own_s;
+  }
 }
 
 // On one thread.
@@ -160,7 +160,7 @@ bool register_motion() {
   add("motion/8K_faint/cpu", motion, 7680, 8, BackendChoice::kCpu, kFaintSigma);
   add("motion/8K_faint/cuda", motion, 7680, 8, BackendChoice::kCuda, kFaintSigma);
   benchmark::RegisterBenchmark("motion/8K_against_mog2/cpu", against_mog2, 7680)
-      ->Iterations(kRaceFrames)
+      ->Iterations(1)
       ->UseManualTime()
       ->Unit(benchmark::kMillisecond);
   return true;

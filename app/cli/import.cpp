@@ -92,7 +92,8 @@ void import_files(const ImportArguments& arguments) {
   if (std::ranges::any_of(cameras, [](const SiteCamera& camera) { return camera.source.empty(); }))
     std::cerr << "Next: give each camera a source, in the site file or by --source NAME=PATH.\n";
   if (std::ranges::any_of(cameras, [](const SiteCamera& camera) { return !camera.missing_keys().empty(); }))
-    std::cerr << "Next: find the poses with `voxwatch calibrate`, or give each camera its position and rotation.\n";
+    std::cerr
+        << "Next: find the poses with `voxwatch calibrate`, or give each camera its position and rotation.\n";
 }
 
 }  // namespace

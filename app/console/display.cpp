@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 
 #include "ui/theme/theme.h"
@@ -26,14 +27,16 @@ void explain_fatal_message(QtMsgType type, const QMessageLogContext&, const QStr
 }  // namespace
 
 std::unique_ptr<QApplication> open_display() {
-  // Qt keeps these, and would take some of the user's arguments for its own.
-  static std::string name = "voxwatch";
+  // Qt keeps these, and would take some of the user's arguments for its own. It finds the programs beside
+  // this one by the first.
+  static std::string name = std::filesystem::read_symlink("/proc/self/exe");
   static std::array<char*, 2> arguments{name.data(), nullptr};
   static int count = 1;
 
   const QtMessageHandler usual = qInstallMessageHandler(explain_fatal_message);
   auto application = std::make_unique<QApplication>(count, arguments.data());
   qInstallMessageHandler(usual);
+  QApplication::setApplicationName("voxwatch");
   ui::apply_theme(*application);
   return application;
 }

@@ -1,5 +1,5 @@
-// Dates frames by their arrivals. A network only ever adds delay, so the quickest arrivals lie on a line, which
-// gives a camera's offset and drift. The caller gives the times. One thread at a time.
+// Dates frames by their arrivals. A network only ever adds delay, so the quickest arrivals lie on a line,
+// which gives a camera's offset and drift. The caller gives the times. One thread at a time.
 #pragma once
 
 #include <deque>

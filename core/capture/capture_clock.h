@@ -1,5 +1,6 @@
-// When a live camera's frames were captured, by this machine's steady clock: as the camera or its driver states,
-// where that is plausible, and else from their arrivals. The caller gives the times. One thread at a time.
+// When a live camera's frames were captured, by this machine's steady clock: as the camera or its driver
+// states, where that is plausible, and else from their arrivals. The caller gives the times. One thread at a
+// time.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
-// Decodes a live camera's frames through breaks and changes of codec. What NVDEC refuses is decoded in software.
-// Include it from source files only. One thread at a time.
+// Decodes a live camera's frames through breaks and changes of codec. What NVDEC refuses is decoded in
+// software. Include it from source files only. One thread at a time.
 #pragma once
 
 #include "core/capture/camera_receiver.h"

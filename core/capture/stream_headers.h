@@ -1,5 +1,5 @@
-// Reads the headers of a live stream's frames, without decoding them: which are key frames, and what a decoder
-// or a recording needs to begin at one. Include it from source files only. One thread at a time.
+// Reads the headers of a live stream's frames, without decoding them: which are key frames, and what a
+// decoder or a recording needs to begin at one. Include it from source files only. One thread at a time.
 #pragma once
 
 #include <memory>

@@ -18,29 +18,32 @@
 namespace voxwatch {
 namespace {
 
-// Sharing out a small frame costs more than it saves, and takes cores from the decoders.
-class OnOneThread final : public MotionKernel {
+// Sharing a small frame widely costs more than it saves, and takes cores from the decoders.
+class OnFewThreads final : public MotionKernel {
  public:
-  explicit OnOneThread(std::unique_ptr<MotionKernel> kernel) : kernel_(std::move(kernel)) {}
+  OnFewThreads(std::unique_ptr<MotionKernel> kernel, int threads)
+      : kernel_(std::move(kernel)), few_(threads) {}
 
   void set_masked(std::span<const TileBits> tiles) override { kernel_->set_masked(tiles); }
   MotionModel save_model() override { return kernel_->save_model(); }
   void load_model(const MotionModel& model) override { kernel_->load_model(model); }
   bool run(PictureView frame, const MotionRule& rule, const MotionOrders& orders, MotionFindings& found,
            std::uint16_t* preview) override {
-    return alone_.execute([&] { return kernel_->run(frame, rule, orders, found, preview); });
+    return few_.execute([&] { return kernel_->run(frame, rule, orders, found, preview); });
   }
 
  private:
   std::unique_ptr<MotionKernel> kernel_;
-  tbb::task_arena alone_{1};
+  tbb::task_arena few_;
 };
 
-std::unique_ptr<MotionKernel> make_cpu_motion(const MotionSetup& setup) {
+std::unique_ptr<MotionKernel> make_cpu_motion(const MotionSetup& setup, int threads) {
+  constexpr int kMostSharers = 4, kThreadsForSharer = 4;
   constexpr std::size_t kWorthSharingBytes = 1'500'000;
   auto kernel = cpu::make_motion_kernel(setup);
   if (setup.format.bytes() >= kWorthSharingBytes) return kernel;
-  return std::make_unique<OnOneThread>(std::move(kernel));
+  return std::make_unique<OnFewThreads>(std::move(kernel),
+                                        std::clamp(threads / kThreadsForSharer, 1, kMostSharers));
 }
 
 class CpuBackend final : public Backend {
@@ -58,7 +61,8 @@ class CpuBackend final : public Backend {
   std::vector<std::unique_ptr<MotionKernel>> motion_kernels(
       std::span<const MotionSetup> setups) const override {
     std::vector<std::unique_ptr<MotionKernel>> kernels(setups.size());
-    std::ranges::transform(setups, kernels.begin(), make_cpu_motion);
+    std::ranges::transform(setups, kernels.begin(),
+                           [&](const MotionSetup& setup) { return make_cpu_motion(setup, threads_); });
     return kernels;
   }
   std::unique_ptr<CarveKernel> carve_kernel(const CarveCapacity& capacity) const override {

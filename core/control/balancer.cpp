@@ -88,7 +88,8 @@ std::optional<Move> Balancer::even_out(const Reading& reading, double threshold,
     if (from_load - reading.workers[to].load <= threshold) continue;
     for (int i = 0; i < std::ssize(cameras_); ++i) {
       const CameraRegime& camera = regime.cameras[i];
-      if (camera.worker != from || camera.pinned || !camera.movable || camera.shed) continue;
+      if (camera.worker != from || camera.pinned || !camera.movable || camera.shed || camera.is_priority)
+        continue;
       const double load = reading.cameras[i].load;
       const double there =
           load_per_pixel_[to] ? *load_per_pixel_[to] * pixels_judged(cameras_[i], camera) : load;

@@ -15,6 +15,16 @@ namespace {
 constexpr std::size_t kDecisionsKept = 64;
 constexpr double kHair = 1e-6;
 
+// Kernels that wait for a full bus count as running, so the driver's figure holds only with no uploads.
+Reading without_waits(Reading reading, std::span<const CameraFacts> cameras,
+                      std::span<const WorkerFacts> workers) {
+  for (std::size_t i = 0; i < cameras.size(); ++i) {
+    if (cameras[i].pixels > 0 && !cameras[i].on_device && workers[reading.cameras[i].worker].is_gpu)
+      reading.gpu_percent = 0;
+  }
+  return reading;
+}
+
 }  // namespace
 
 Governor::Governor(std::vector<CameraFacts> cameras, std::vector<WorkerFacts> workers,
@@ -36,7 +46,8 @@ Governor::Governor(std::vector<CameraFacts> cameras, std::vector<WorkerFacts> wo
 
 const Regime& Governor::update(const Reading& reading, const Settings& settings) {
   const Regime before{regime_.cameras, regime_.workers, regime_.scale, regime_.drop_rate};
-  const Pressure pressure = gauge_.judge(reading, workers_, settings.adaptive);
+  const Pressure pressure =
+      gauge_.judge(without_waits(reading, cameras_, workers_), workers_, settings.adaptive);
   for (std::size_t i = 0; i < cameras_.size(); ++i) regime_.cameras[i].load = reading.cameras[i].load;
   for (std::size_t i = 0; i < workers_.size(); ++i) {
     WorkerRegime& worker = regime_.workers[i];

@@ -1,6 +1,7 @@
 #include "core/control/levers.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace voxwatch {
 namespace {
@@ -27,6 +28,8 @@ double QualityController::update(const Pressure& pressure, bool short_of_rate, b
                                  const QualitySettings& settings, double now_s) {
   if (!settings.enabled) return scale_ = 1;
   const double least = std::min(settings.min_scale, settings.max_scale);
+  // A bound that is raised is no recovery from too much work.
+  if (scale_ >= std::exchange(most_, settings.max_scale)) scale_ = most_;
   scale_ = within(scale_, least, settings.max_scale);
   const bool helps = pressure.limit == Limit::kProcessing && scale_ > least;
   if (ratchet_.yields(helps && short_of_rate && !pressure.slack, now_s)) scale_ -= settings.adjustment_rate;

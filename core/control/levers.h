@@ -27,7 +27,7 @@ class QualityController {
 
  private:
   Ratchet ratchet_{{.yield_every_s = 0.2, .calm_s = 2, .recover_every_s = 1, .after_relapse_s = 60}};
-  double scale_ = 1;
+  double scale_ = 1, most_ = 1;
 };
 
 // The last resort.
@@ -37,7 +37,7 @@ class ShedController {
   int update(const Pressure& pressure, bool spent, int most, int working, double now_s);
 
  private:
-  Ratchet ratchet_{{.yield_every_s = 0.3, .calm_s = 2, .recover_every_s = 1, .after_relapse_s = 30}};
+  Ratchet ratchet_{{.yield_every_s = 0.2, .calm_s = 2, .recover_every_s = 1, .after_relapse_s = 30}};
   double bearable_s_ = 0;  // when it last was
   int count_ = 0;
 };

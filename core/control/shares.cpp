@@ -124,6 +124,8 @@ void Shares::scale(double mean_scale) {
   for (const auto& [rank, from, place] : halvings) {
     const double next = regime_.scale - 0.5 / from / static_cast<double>(order_.size());
     if (regime_.scale < mean_scale + kHair || next < least - kHair) break;
+    // A change of scale takes a few frames' time, which would cost a priority camera frames.
+    if (regime_.cameras[order_[place]].is_priority && regime_.scale < quality.max_scale + kHair) break;
     regime_.cameras[order_[place]].coarseness = 2 * from;
     regime_.scale = next;
   }

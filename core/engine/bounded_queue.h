@@ -51,7 +51,7 @@ class BoundedQueue {
   // What is in it can still be taken; what is pushed from now on is thrown away.
   void close() {
     closed_ = true;
-    announce_change();
+    wake();
   }
 
   void close_and_clear() {
@@ -93,6 +93,10 @@ class BoundedQueue {
   void announce_change() {
     const std::uint64_t popped = popped_;
     note_queue_length(pushed_ - popped);
+    wake();
+  }
+
+  void wake() {
     ++changes_;
     changes_.notify_all();
   }

@@ -25,7 +25,8 @@ std::unique_ptr<FrameSource> open_source(const SiteCamera& camera, Decoding deco
 
 // All at once, as opening decodes a frame. Of several faults, the first camera's is thrown.
 std::vector<std::unique_ptr<FrameSource>> open_sources(std::span<const SiteCamera> cameras,
-                                                       Decoding decoding = {}, const LiveSettings* live = nullptr);
+                                                       Decoding decoding = {},
+                                                       const LiveSettings* live = nullptr);
 
 // What no output may replace: the source itself and, where it is a folder, its images.
 std::vector<std::filesystem::path> files_of_source(const std::filesystem::path& source);

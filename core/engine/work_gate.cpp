@@ -31,10 +31,11 @@ void WorkGate::leave(int cores) {
   admit();
 }
 
-// Cores are claimed twice over, as a frame has parts that use only one.
+// Cores are claimed several times over, as a frame has parts that use only one.
 void WorkGate::admit() {
+  constexpr int kClaims = 6;
   count_time();
-  while (!waiting_.empty() && (!limits_ || (frames_ < cores_ && claimed_cores_ < 2 * cores_))) {
+  while (!waiting_.empty() && (!limits_ || (frames_ < cores_ && claimed_cores_ < kClaims * cores_))) {
     Waiter* next = waiting_.front();
     waiting_.pop_front();
     ++frames_;

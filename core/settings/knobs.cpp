@@ -138,7 +138,7 @@ std::span<const Knob> knobs() {  // NOLINT(readability-function-size): it is one
     {.key = "adaptive.quality.adjustment_rate", .field = FIELD(adaptive.quality.adjustment_rate), .range = {0.01, 1},
      .help = "How far the scale moves at a time."},
     {.key = "adaptive.quality.gpu_threshold", .field = FIELD(adaptive.quality.gpu_threshold), .range = {0, 100},
-     .unit = "%", .help = "Where a busy GPU's kernels run less than this, the bus is the limit, and the scale stays."},
+     .unit = "%", .help = "For frames decoded on a GPU, the scale falls only if its kernels run at least this much."},
     {.key = "adaptive.resources.enabled", .field = FIELD(adaptive.streams.enabled),
      .help = "Live, let each GPU's number of streams follow the need, from gpu.streams.num_streams on."},
     {.key = "adaptive.resources.min_streams", .field = FIELD(adaptive.streams.min_streams), .range = {1, 64},

@@ -139,7 +139,8 @@ class CpuMotion final : public MotionKernel {
     }
     repair(planes, rule, orders.repairs);
     SampleTeam team;
-    for (int i = 0; i < kExposureSamples; ++i) team.samples[i] = exposure_sample(planes, rule, i);
+    for_rows(kExposureSamples, kScatteredPixels,
+             [&](int i) { team.samples[i] = exposure_sample(planes, rule, i); });
     const ExposureShift exposure = measure_exposure(team, rule);
     for_rows(planes.tiles.height, frame.format.size.width * kTileSide, [&](int tile_y) {
       row_has_peak_[tile_y + 1] = judge_tile_row(planes, rule, exposure, tile_y) ? 1 : 0;

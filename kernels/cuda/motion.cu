@@ -193,7 +193,8 @@ class CudaMotion final : public MotionKernel {
 MotionDevice::MotionDevice(const LaunchOptions& options)
     : options_(options), lanes_(std::make_shared<Lanes>(options)) {}
 
-std::vector<std::unique_ptr<MotionKernel>> MotionDevice::make_kernels(std::span<const MotionSetup> setups) const {
+std::vector<std::unique_ptr<MotionKernel>> MotionDevice::make_kernels(
+    std::span<const MotionSetup> setups) const {
   select_device(options_.device);
   lanes_->expect(setups);
   std::vector<std::unique_ptr<MotionKernel>> kernels;

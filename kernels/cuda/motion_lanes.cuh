@@ -108,7 +108,9 @@ class Lanes {
   using Loan = std::unique_ptr<Lane, Return>;
 
   explicit Lanes(const LaunchOptions& options)
-      : first_streams_(options.streams), batch_size_(options.batch_size), limit_(first_streams_ * batch_size_) {}
+      : first_streams_(options.streams),
+        batch_size_(options.batch_size),
+        limit_(first_streams_ * batch_size_) {}
 
   void expect(std::span<const MotionSetup> setups) {
     const std::scoped_lock lock(mutex_);

@@ -9,9 +9,9 @@
 #include <QToolButton>
 
 #include "ui/theme/icons.h"
+#include "ui/theme/knob_words.h"
 #include "ui/theme/labels.h"
 #include "ui/theme/theme.h"
-#include "ui/theme/knob_words.h"
 
 namespace voxwatch::ui {
 namespace {

@@ -61,6 +61,14 @@ TEST(Governor, TheScaleKeepsItsBoundsAndSparesTheValuableCameras) {
   EXPECT_EQ(machine.run(0.1, 1.5).scale, 1);
 }
 
+TEST(Governor, RaisingTheHighestScaleIsFollowedAtOnce) {
+  Machine machine(4);
+  machine.settings.adaptive.quality.max_scale = 0.5;
+  EXPECT_EQ(machine.run(1, 0.2).scale, 0.5);
+  machine.settings.adaptive.quality.max_scale = 1;
+  EXPECT_EQ(machine.run(0.1, 0.2).scale, 1);
+}
+
 TEST(Governor, ALowerTargetRateIsMetByDroppingAlone) {
   Machine machine(20);
   machine.settings.adaptive.quality.target_fps = 15;

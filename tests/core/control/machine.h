@@ -51,7 +51,7 @@ class Machine {
  private:
   Reading read(const Regime& regime, double demand) {
     now_s_ += kTickS;
-    Reading reading{.wall_s = now_s_, .site_time_s = now_s_, .gpu_percent = bus_bound ? 30 : 100};
+    Reading reading{.wall_s = now_s_, .site_time_s = now_s_, .gpu_percent = 100};
     for (const bool down : failed) reading.workers.push_back({.failed = down});
     const double each = 1 / static_cast<double>(cameras.size());
     for (std::size_t i = 0; i < cameras.size(); ++i) {
