@@ -117,9 +117,17 @@ class CpuMotion final : public MotionKernel {
            std::uint16_t* preview) override {
     if (frame.on_device) throw std::logic_error("the CPU was given a frame in a GPU's memory");
     found.lit.clear();
+    const bool fitted = judge(frame, rule, orders, found.lit);
+    // Last, as their scattered reads then find a small frame in the cache.
     for_rows(kProbeCount, kScatteredPixels,
              [&](int index) { found.probes[index] = take_probe<Sample>(frame, index); });
     if (preview != nullptr) bin_picture(frame, setup_.preview_binning, preview);
+    return fitted;
+  }
+
+ private:
+  bool judge(PictureView frame, const MotionRule& rule, const MotionOrders& orders,
+             std::vector<LitPixel>& lit) {
     if (setup_.binning > 1) {
       bin_picture(frame, setup_.binning, binned_.data());
       frame = {setup_.judged(), reinterpret_cast<const std::byte*>(binned_.data()),
@@ -147,10 +155,9 @@ class CpuMotion final : public MotionKernel {
     });
     if (!rule.report) return true;
     look(planes, rule, exposure, orders.looks);
-    return gather(planes, rule, exposure, found.lit);
+    return gather(planes, rule, exposure, lit);
   }
 
- private:
   void start_model(const MotionPlanes<Sample>& planes) {
     const PictureSize size = planes.frame.format.size;
     for (int y = 0; y < size.height; ++y) {

@@ -1,4 +1,5 @@
 // Adaptive control in the System panel, on a scripted engine.
+#include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -30,7 +31,7 @@ class ControlTest : public QObject {
   void init() {
     desk_.emplace(rig({"North", "west", "south"}));
     regime_ = {.cameras = {{}, {}, {.movable = false}}, .workers = {{"gpu0"}, {"cpu"}}};
-    desk_->raise("System");
+    desk_->find<QDockWidget>("System").raise();
     desk_->find<QTabWidget>("system_pages").setCurrentIndex(1);
     show();
     QTRY_COMPARE(desk_->find<QLabel>("control_summary").text(), "Nothing is being given up.");
@@ -43,8 +44,11 @@ class ControlTest : public QObject {
     regime_.scale = 0.5;
     regime_.given_up = "the scale is 0.50";
     regime_.decisions = {{1, 2.5, Lever::kScale, "Scale 0.50", "<b>cpu</b> is busy"}};
-    show();
-    QTRY_COMPARE(desk_->find<ui::TimeChart>("Scale").reading(), "50 %");
+    const auto scale_shown = [&] {
+      show();
+      return desk_->find<ui::TimeChart>("Scale").reading();
+    };
+    QTRY_COMPARE(scale_shown(), "50 %");
     show();
     QCOMPARE(desk_->find<QPlainTextEdit>("decisions").toPlainText(), "2.5 s  Scale 0.50: <b>cpu</b> is busy");
     QVERIFY(desk_->find<QLabel>("control_summary").text().contains("the scale is 0.50"));
