@@ -127,7 +127,7 @@ void add_bench(CommandLine& line) {
                 "Run each workload again with these settings, parted by commas; may be repeated")
       .flag("--json", arguments->json, "Print JSON instead of a table")
       .option("--compare", arguments->baseline, "An earlier run's JSON; exit with 1 where this run is worse")
-      .number("--threshold", arguments->threshold, 0, 100, "By what share it may be worse; 0.1 by default")
+      .number("--threshold", arguments->threshold, 0, 1, "By what share it may be worse; 0.1 by default")
       .settings(request.settings)
       .example("voxwatch bench --width 1920")
       .run([arguments] { bench(*arguments); });

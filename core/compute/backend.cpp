@@ -18,32 +18,29 @@
 namespace voxwatch {
 namespace {
 
-// Sharing a small frame widely costs more than it saves, and takes cores from the decoders.
-class OnFewThreads final : public MotionKernel {
+// Sharing out a small frame costs more than it saves, and takes cores from the decoders.
+class OnOneThread final : public MotionKernel {
  public:
-  OnFewThreads(std::unique_ptr<MotionKernel> kernel, int threads)
-      : kernel_(std::move(kernel)), few_(threads) {}
+  explicit OnOneThread(std::unique_ptr<MotionKernel> kernel) : kernel_(std::move(kernel)) {}
 
   void set_masked(std::span<const TileBits> tiles) override { kernel_->set_masked(tiles); }
   MotionModel save_model() override { return kernel_->save_model(); }
   void load_model(const MotionModel& model) override { kernel_->load_model(model); }
   bool run(PictureView frame, const MotionRule& rule, const MotionOrders& orders, MotionFindings& found,
            std::uint16_t* preview) override {
-    return few_.execute([&] { return kernel_->run(frame, rule, orders, found, preview); });
+    return alone_.execute([&] { return kernel_->run(frame, rule, orders, found, preview); });
   }
 
  private:
   std::unique_ptr<MotionKernel> kernel_;
-  tbb::task_arena few_;
+  tbb::task_arena alone_{1};
 };
 
-std::unique_ptr<MotionKernel> make_cpu_motion(const MotionSetup& setup, int threads) {
-  constexpr int kMostSharers = 4, kThreadsForSharer = 4;
+std::unique_ptr<MotionKernel> make_cpu_motion(const MotionSetup& setup) {
   constexpr std::size_t kWorthSharingBytes = 1'500'000;
   auto kernel = cpu::make_motion_kernel(setup);
   if (setup.format.bytes() >= kWorthSharingBytes) return kernel;
-  return std::make_unique<OnFewThreads>(std::move(kernel),
-                                        std::clamp(threads / kThreadsForSharer, 1, kMostSharers));
+  return std::make_unique<OnOneThread>(std::move(kernel));
 }
 
 class CpuBackend final : public Backend {
@@ -61,8 +58,7 @@ class CpuBackend final : public Backend {
   std::vector<std::unique_ptr<MotionKernel>> motion_kernels(
       std::span<const MotionSetup> setups) const override {
     std::vector<std::unique_ptr<MotionKernel>> kernels(setups.size());
-    std::ranges::transform(setups, kernels.begin(),
-                           [&](const MotionSetup& setup) { return make_cpu_motion(setup, threads_); });
+    std::ranges::transform(setups, kernels.begin(), make_cpu_motion);
     return kernels;
   }
   std::unique_ptr<CarveKernel> carve_kernel(const CarveCapacity& capacity) const override {
