@@ -143,7 +143,8 @@ std::vector<const Workload*> Baseline::workloads() const {
 void Baseline::require_same(const SceneFacts& scene, const std::string& backend) const {
   const std::string was = scene_text(scene_, backend_);
   if (const std::string is = scene_text(scene, backend); is != was)
-    throw InputError(Place{file_}, std::format("it had {}, but this run has {}; repeat its options", was, is));
+    throw InputError(Place{file_},
+                     std::format("it had {}, but this run has {}; repeat its options", was, is));
 }
 
 std::vector<Baseline::Verdict> Baseline::compare(const BenchReport& report, double threshold) const {
