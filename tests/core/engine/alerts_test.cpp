@@ -45,7 +45,11 @@ class EngineAlerts : public ::testing::Test {
   void open() { engine_ = open_engine(std::make_shared<const Site>(site_), settings_, std::move(options_)); }
 
   void take_alerts() {
-    for (const Event& event : engine_->take_events()) alerts_.push_back(event.alert.value());
+    for (const Event& event : engine_->take_events()) {
+      // A slow machine may say that it is slow.
+      EXPECT_TRUE(event.alert || event.text.ends_with("play slower")) << event.text;
+      if (event.alert) alerts_.push_back(*event.alert);
+    }
   }
 
   bool await(AlertRule rule, bool is_open, std::optional<int> camera = {}) {
