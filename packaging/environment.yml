@@ -49,7 +49,14 @@ dependencies:
   - libcurl=8
   - prometheus-cpp=1.3
   - mosquitto=2
+  # many machines
+  - libzenohc=1.7
+  - ucx=1
+  - openssl=3
+  # packages
+  - patchelf
   # tests and benchmarks
+  - libfaketime
   - mediamtx=1
   - gtest=1.18
   - benchmark=1.9

@@ -14,6 +14,8 @@
 
 namespace voxwatch {
 
+class RemoteMotion;
+
 enum class SourceKind : std::uint8_t { kVideo, kImages, kDetections, kSimulation };
 
 struct SourceInfo {
@@ -44,10 +46,11 @@ struct Decoding {
 };
 
 struct Frame {
-  double source_time_s = 0;  // grows from frame to frame
-  Picture picture;           // from a source of pictures
-  std::vector<Vec2> points;  // from a table of detections
-  CodedPackets coded;        // from a video
+  double source_time_s = 0;              // grows from frame to frame
+  Picture picture;                       // from a source of pictures
+  std::vector<Vec2> points;              // from a table of detections
+  CodedPackets coded;                    // from a video
+  std::shared_ptr<RemoteMotion> remote;  // in place of all three, where another machine judges the frame
 };
 
 // How a live source stands with its camera.
@@ -55,6 +58,7 @@ struct Link {
   std::string trouble;           // why it gives no frames; empty while it does, and before the first try
   bool unfit = false;            // the camera answers, but its pictures cannot be used
   std::int64_t frames_lost = 0;  // on the way, or not decoded; from the start
+  bool ended = false;            // no frame will come again
 };
 
 class FrameSource {

@@ -1,6 +1,6 @@
 #include "core/engine/camera_feed.h"
 
-#include "core/engine/close_up.h"
+#include "core/engine/node_link.h"
 #include "core/profiling/stage.h"
 #include "core/tracking/step.h"
 #include "kernels/cuda/pictures.h"
@@ -31,9 +31,7 @@ void CameraFeed::process() {
       continue;
     }
     update_geometry(queued->frame);
-    std::optional<Arrival> arrival = has_pictures()
-                                         ? judge_picture(*queued, regime ? &regime->cameras[index_] : nullptr)
-                                         : find_motion(*queued, {}, *context_.controls.state());
+    std::optional<Arrival> arrival = judge(*queued, regime.get());
     if (regime && has_pictures()) follow(&regime->cameras[index_], queued->frame.picture.view());
     queued->frame = {};  // its picture goes back to the pool before any wait
     if (arrival) {
@@ -42,6 +40,22 @@ void CameraFeed::process() {
       context_.collator.drop(index_, queued->ticket, &Drops::source);
     }
   }
+}
+
+std::optional<Arrival> CameraFeed::judge(const QueuedFrame& queued, const Regime* regime) {
+  if (queued.frame.remote) return judge_at_node(queued);
+  if (!has_pictures()) return find_motion(queued, {}, *context_.controls.state());
+  return judge_picture(queued, regime != nullptr ? &regime->cameras[index_] : nullptr);
+}
+
+std::optional<Arrival> CameraFeed::judge_at_node(const QueuedFrame& queued) {
+  RemoteMotion& node = *queued.frame.remote;
+  const double time_s = queued.time_s + node.lead_s();
+  Guidance guidance = guidance_at(time_s);
+  std::optional<Arrival> arrival =
+      node.judge(std::move(guidance), crops_wanted(*context_.controls.state(), index_, geometry_, time_s));
+  if (arrival) arrival->arrived = queued.arrived;
+  return arrival;
 }
 
 bool CameraFeed::is_given_up(const QueuedFrame& queued, const Regime* regime) {
@@ -60,11 +74,11 @@ void CameraFeed::update_geometry(const Frame& frame) {
 }
 
 // Live, an older outlook is better than a wait.
-void CameraFeed::guide_stage(double time_s) {
+Guidance CameraFeed::guidance_at(double time_s) {
   const std::int64_t step = step_for(time_s, context_.settings.system.target_fps);
   if (!context_.live) context_.collator.await(step - kOutlookLagSteps);
-  if (const auto outlook = context_.outlooks.for_step(step))
-    stage_.guide(guidance_for(*outlook, geometry_, time_s));
+  const auto outlook = context_.outlooks.for_step(step);
+  return outlook ? guidance_for(*outlook, geometry_, time_s) : Guidance{};
 }
 
 // Moves the stage to the worker and scale that it should have, as far as the workers allow.
@@ -102,7 +116,7 @@ std::optional<Arrival> CameraFeed::judge_picture(const QueuedFrame& queued, cons
   Workers& workers = motion_.workers;
   const int rank = orders != nullptr ? orders->rank : 0;
   while (true) {
-    guide_stage(queued.time_s);
+    stage_.guide(guidance_at(queued.time_s));
     const auto controls = context_.controls.state();
     Picture picture = queued.frame.picture;
     const auto cores = static_cast<int>(picture.format.bytes() / kBytesForCore);
@@ -135,7 +149,8 @@ Arrival CameraFeed::find_motion(const QueuedFrame& queued, PictureView picture,
   auto packet = std::make_shared<const MotionPacket>(
       has_pictures() ? stage_.process(picture, frame.source_time_s, preview.get())
                      : stage_.process(frame.points, frame.source_time_s));
-  CloseUps cut = has_pictures() ? close_ups(controls, index_, geometry_, picture, queued.time_s) : CloseUps{};
+  CloseUps cut = has_pictures() ? close_ups(crops_wanted(controls, index_, geometry_, queued.time_s), picture)
+                                : CloseUps{};
   return {std::move(packet), preview, queued.arrived, milliseconds_between(began, WallClock::now()),
           std::move(cut)};
 }

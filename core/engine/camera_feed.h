@@ -29,7 +29,9 @@ class CameraFeed {
  private:
   bool has_pictures() const { return reader_.info().format.has_value(); }
   bool is_given_up(const QueuedFrame& queued, const Regime* regime);
-  void guide_stage(double time_s);
+  std::optional<Arrival> judge(const QueuedFrame& queued, const Regime* regime);
+  std::optional<Arrival> judge_at_node(const QueuedFrame& queued);
+  Guidance guidance_at(double time_s);
   void update_geometry(const Frame& frame);
   void follow(const CameraRegime* orders, PictureView frame);
   bool fetch_to_host(Picture& picture);

@@ -127,8 +127,9 @@ void CameraReader::read_from_camera(Frame frame, double time_s) {
 }
 
 bool CameraReader::awaits_camera() {
-  return context_.clock.now_s() <
-         context_.end_time_s + std::min(delay_s_.value_or(0), Deadlines::kMostDelayS);
+  return !source_->link().ended &&
+         context_.clock.now_s() <
+             context_.end_time_s + std::min(delay_s_.value_or(0), Deadlines::kMostDelayS);
 }
 
 void CameraReader::report_link() {

@@ -7,13 +7,14 @@
 namespace voxwatch {
 namespace {
 
-std::shared_ptr<const Preview> shared(std::optional<Preview> preview) {
+std::shared_ptr<const Preview> cut(const std::optional<CropRequest>& request, PictureView frame) {
+  std::optional<Preview> preview = request ? crop(frame, request->box, request->most_side_px) : std::nullopt;
   return preview ? std::make_shared<const Preview>(std::move(*preview)) : nullptr;
 }
 
 // Round where the track should be by now, with room for a body.
-std::optional<Preview> crop_of_track(const TrackPoint& track, double ahead_s, const Camera& camera,
-                                     PictureView frame) {
+std::optional<CropRequest> crop_of_track(const TrackPoint& track, double ahead_s, int index,
+                                         const Camera& camera) {
   constexpr double kLeastReachPx = 24;
   constexpr int kMostSidePx = 192;
   const auto seen = camera.project_with_gradients(track.position + track.velocity * ahead_s);
@@ -22,21 +23,24 @@ std::optional<Preview> crop_of_track(const TrackPoint& track, double ahead_s, co
   const auto reach = static_cast<int>(std::clamp<double>(0.6 * body_px, kLeastReachPx, kMaxPictureSide));
   const auto x = static_cast<int>(std::lround(seen->pixel.x));
   const auto y = static_cast<int>(std::lround(seen->pixel.y));
-  return crop(frame, {x - reach, y - reach, x + reach, y + reach}, kMostSidePx);
+  return CropRequest{index, {x - reach, y - reach, x + reach, y + reach}, kMostSidePx};
 }
 
 }  // namespace
 
-CloseUps close_ups(const ControlState& controls, int index, const Camera& camera, PictureView frame,
-                   double time_s) {
-  CloseUps cut;
-  const auto& [track, region] = controls.inspection;
-  if (region && region->camera == index) cut.region = shared(crop(frame, region->box, region->most_side_px));
-  if (controls.inspected && controls.inspected->id == track) {
-    cut.track = shared(crop_of_track(*controls.inspected, time_s - controls.inspected_s, camera, frame));
-    cut.track_id = *track;
+CropOrders crops_wanted(const ControlState& controls, int index, const Camera& camera, double time_s) {
+  CropOrders orders;
+  const Inspection& inspection = controls.inspection;
+  if (inspection.crop && inspection.crop->camera == index) orders.region = inspection.crop;
+  if (controls.inspected && controls.inspected->id == inspection.track) {
+    orders.track = crop_of_track(*controls.inspected, time_s - controls.inspected_s, index, camera);
+    orders.track_id = controls.inspected->id;
   }
-  return cut;
+  return orders;
+}
+
+CloseUps close_ups(const CropOrders& orders, PictureView frame) {
+  return {cut(orders.region, frame), cut(orders.track, frame), orders.track_id};
 }
 
 }  // namespace voxwatch

@@ -1,4 +1,4 @@
-// Cuts the crops that an inspection asks of one camera's frame. Any thread.
+// The crops that an inspection asks of one camera's frame. Any thread.
 #pragma once
 
 #include "core/engine/controls.h"
@@ -6,8 +6,15 @@
 
 namespace voxwatch {
 
+struct CropOrders {
+  std::optional<CropRequest> region, track;
+  std::uint32_t track_id = 0;
+
+  friend bool operator==(const CropOrders&, const CropOrders&) = default;
+};
+
 // `time_s` is the frame's site time.
-CloseUps close_ups(const ControlState& controls, int index, const Camera& camera, PictureView frame,
-                   double time_s);
+CropOrders crops_wanted(const ControlState& controls, int index, const Camera& camera, double time_s);
+CloseUps close_ups(const CropOrders& orders, PictureView frame);
 
 }  // namespace voxwatch

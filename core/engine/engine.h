@@ -18,6 +18,7 @@
 namespace voxwatch {
 
 class RunTap;
+struct NetworkStatus;
 
 enum class EngineState : std::uint8_t { kReady, kRunning, kPaused, kFinished, kStopped, kFailed };
 
@@ -43,6 +44,14 @@ struct EngineDescription {
   std::string backend_detail;  // the device, or the instruction set and threads, and why `auto` chose it
   double first_time_s = 0;     // site time
   std::optional<double> last_time_s;
+  std::string address;     // of an engine in another process; else empty
+  bool may_change = true;  // false where it ignores all commands but inspect()
+};
+
+// What an engine runs with now. A change gives another pointer.
+struct Tuning {
+  std::shared_ptr<const Settings> settings;
+  std::shared_ptr<const Site> site;
 };
 
 class Engine {
@@ -78,6 +87,10 @@ class Engine {
   // As it was last sampled.
   virtual SystemLoad load() const = 0;
   virtual std::vector<Event> take_events() = 0;
+  // Others may have changed it too. Both are null where it is not known.
+  virtual Tuning tuning() const { return {}; }
+  // Null where it has no dealings with other machines.
+  virtual std::shared_ptr<const NetworkStatus> network() const { return nullptr; }
 };
 
 }  // namespace voxwatch

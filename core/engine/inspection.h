@@ -19,6 +19,7 @@ struct CropRequest {
 struct Inspection {
   std::optional<std::uint32_t> track;
   std::optional<CropRequest> crop;
+  bool previews = true;  // false while nobody looks, so that nodes need send none
 };
 
 }  // namespace voxwatch

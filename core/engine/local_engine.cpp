@@ -8,6 +8,7 @@
 #include "core/engine/camera_feed.h"
 #include "core/engine/inputs.h"
 #include "core/engine/live_time.h"
+#include "core/engine/node_link.h"
 #include "core/engine/run_monitor.h"
 #include "core/engine/run_tap.h"
 #include "core/engine/snapshot_maker.h"
@@ -22,7 +23,7 @@ using Sources = std::vector<std::unique_ptr<FrameSource>>;
 // Times that are meant to be equal seldom are, to the last bit.
 constexpr double kSameTimeS = 1e-6;
 
-Sources sources_of(const Site& site, const Settings& settings, const Backend& backend) {
+Sources sources_of(const Site& site, const Settings& settings, const EngineOptions& options) {
   require_trackable(site);
   if (settings.faint.enabled && settings.objects.model != ObjectModel::kPoint)
     throw InputError("faint.enabled seeks points, so objects.model must be 'point'");
@@ -31,8 +32,18 @@ Sources sources_of(const Site& site, const Settings& settings, const Backend& ba
                      "carving.min_cameras is " + std::to_string(settings.carving.min_cameras) +
                          ", but the site has only " + std::to_string(site.cameras.size()) + " cameras");
   }
-  return open_sources(site.cameras, decoding_for(settings, backend, std::ssize(site.cameras)),
-                      &settings.live);
+  std::vector<SiteCamera> here = site.cameras;
+  if (options.nodes) std::erase_if(here, [](const SiteCamera& camera) { return !camera.node.empty(); });
+  const std::ptrdiff_t count = std::max<std::ptrdiff_t>(std::ssize(here), 1);
+  Sources opened =
+      open_sources(here, decoding_for(settings, *options.backends.front(), count), &settings.live);
+  if (!options.nodes) return opened;
+  Sources sources = options.nodes->open(options.live, options.keep_waiting);
+  auto next = opened.begin();
+  for (auto& source : sources) {
+    if (!source) source = std::move(*next++);
+  }
+  return sources;
 }
 
 EngineDescription describe(std::shared_ptr<const Site> site, const Settings& settings, const Backend& backend,
@@ -92,6 +103,7 @@ class LocalEngine final : public Engine {
     started_ = WallClock::now();
     clock_.start(description_.first_time_s);
     monitor_.set_running(true);
+    if (options_.nodes) options_.nodes->begin(feed_context(), options_.preview_side_px);
     if (options_.live) threads_.emplace_back([this] { guarded([&] { monitor_.watch(); }); });
     for (std::size_t i = 0; i < feeds_.size(); ++i) {
       CameraFeed* feed = feeds_[i].get();
@@ -149,6 +161,15 @@ class LocalEngine final : public Engine {
 
   SystemLoad load() const override { return monitor_.load(); }
 
+  Tuning tuning() const override {
+    const auto controls = controls_.state();
+    return {controls->settings, controls->site};
+  }
+
+  std::shared_ptr<const NetworkStatus> network() const override {
+    return options_.nodes ? options_.nodes->status() : nullptr;
+  }
+
   EngineState state() const override {
     const std::scoped_lock lock(mutex_);
     return state_;
@@ -166,6 +187,19 @@ class LocalEngine final : public Engine {
   }
 
  private:
+  FeedContext feed_context() {
+    const double duration_s = options_.duration_s.value_or(std::numeric_limits<double>::infinity());
+    return {collator_,
+            clock_,
+            events_,
+            controls_,
+            outlooks_,
+            feed_settings_,
+            options_.live,
+            description_.first_time_s + duration_s - kSameTimeS,
+            options_.preview_side_px > 0};
+  }
+
   void make_feeds() {
     const std::vector<SiteCamera>& cameras = description_.site->cameras;
     std::vector<MotionCamera> motion_cameras;
@@ -178,19 +212,9 @@ class LocalEngine final : public Engine {
     pictures_ = budget_for(options_.sources, description_.settings, workers_.backend(0));
     feed_settings_ = description_.settings;
     feed_settings_.ring_capacity = pictures_.ring_capacity;
-    const double duration_s = options_.duration_s.value_or(std::numeric_limits<double>::infinity());
-    const FeedContext context{collator_,
-                              clock_,
-                              events_,
-                              controls_,
-                              outlooks_,
-                              feed_settings_,
-                              options_.live,
-                              description_.first_time_s + duration_s - kSameTimeS,
-                              options_.preview_side_px > 0};
     for (int i = 0; i < std::ssize(cameras); ++i) {
       feeds_.push_back(std::make_unique<CameraFeed>(i, cameras[i], std::move(options_.sources[i]),
-                                                    std::move(stages[i]), context,
+                                                    std::move(stages[i]), feed_context(),
                                                     MotionContext{workers_, supervisor_, pictures_}));
     }
   }
@@ -254,6 +278,7 @@ class LocalEngine final : public Engine {
 
   void finish() {
     monitor_.stop();
+    if (options_.nodes) options_.nodes->end();
     state_ = outcome_;
     done_ = true;
     finished_.notify_all();
@@ -295,7 +320,7 @@ std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Sett
   const Placement placement(settings);
   const auto seat = placement.place_this_thread();
   if (!options.profile) options.profile = std::make_shared<Profile>();
-  if (options.sources.empty()) options.sources = sources_of(*site, settings, *options.backends.front());
+  if (options.sources.empty()) options.sources = sources_of(*site, settings, options);
   if (options.sources.size() != site->cameras.size())
     throw std::invalid_argument("each camera needs one source");
   begin_camera_time(site, options);

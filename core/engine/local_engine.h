@@ -12,6 +12,7 @@
 namespace voxwatch {
 
 class Backend;
+class NodeLink;
 class Profile;
 
 struct EngineOptions {
@@ -29,6 +30,9 @@ struct EngineOptions {
   // In place of those that the settings name. Only the last has nobody to take over from it.
   std::vector<std::shared_ptr<Backend>> backends;
   std::shared_ptr<Profile> profile;  // gets the time of each stage
+  std::shared_ptr<NodeLink> nodes;   // opens the cameras that name a node
+  // While opening waits for other machines it is told, often, what for. False gives up, with an InputError.
+  std::function<bool(const std::string& what)> keep_waiting;
 };
 
 // Opens the sources and the back end, which may take a second. Throws InputError for what the user can mend.

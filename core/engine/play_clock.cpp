@@ -10,6 +10,11 @@ double PlayClock::now_s() const {
   return origin_s_ + (paused_ && !follows_wall_ ? 0 : milliseconds_between(origin_, WallClock::now()) / 1000);
 }
 
+bool PlayClock::stands() const {
+  const std::scoped_lock lock(mutex_);
+  return paused_ && !follows_wall_;
+}
+
 void PlayClock::start(double site_time_s) {
   if (follows_wall_) return;
   const std::scoped_lock lock(mutex_);

@@ -28,6 +28,7 @@ class PlayClock {
 
   bool follows_wall() const { return follows_wall_; }
   double now_s() const;
+  bool stands() const;
 
   // That site time is now.
   void start(double site_time_s);

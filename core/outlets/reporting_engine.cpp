@@ -95,6 +95,8 @@ class ReportingEngine final : public Engine {
   EngineState state() const override { return inner_->state(); }
   std::shared_ptr<const Snapshot> newest() const override { return inner_->newest(); }
   SystemLoad load() const override { return inner_->load(); }
+  Tuning tuning() const override { return inner_->tuning(); }
+  std::shared_ptr<const NetworkStatus> network() const override { return inner_->network(); }
 
  private:
   Tell teller() {

@@ -148,7 +148,8 @@ void Playback::add_close_ups(const Revision& revision, const Inspection& inspect
     const bool wanted = (inspection.crop && inspection.crop->camera == index) || sees_track(controls, camera);
     if (!wanted) continue;
     if (const Picture* picture = caches_->pictures[index].at(recording_, status))
-      status.close_ups = close_ups(controls, index, camera, picture->view(), status.last_frame_time_s);
+      status.close_ups =
+          close_ups(crops_wanted(controls, index, camera, status.last_frame_time_s), picture->view());
   }
 }
 

@@ -17,6 +17,9 @@ enum class RtspTransport : std::uint8_t { kTcp, kUdp };
 enum class CaptureTime : std::uint8_t { kAuto, kArrival };
 enum class Balancing : std::uint8_t { kStatic, kRoundRobin, kDynamic };
 enum class MailSecurity : std::uint8_t { kTls, kNone };
+enum class Transport : std::uint8_t { kSharedMemory, kTcp, kUdp };
+enum class Fallback : std::uint8_t { kNone, kTcp, kUdp };
+enum class Compression : std::uint8_t { kNone, kLz4 };
 
 struct SystemSettings {
   BackendChoice backend = BackendChoice::kAuto;
@@ -221,6 +224,54 @@ struct OutletSettings {
   std::string json_lines;
 };
 
+struct BatchingSettings {
+  bool enabled = true;
+  int max_batch_size = 100;
+  double max_delay_ms = 5;
+  bool adaptive_sizing = true;
+};
+
+struct CompressionSettings {
+  Compression algorithm = Compression::kLz4;
+  int level = 1;
+  double threshold_kb = 4;
+};
+
+struct MulticastSettings {
+  bool enabled = false;
+  std::string group = "239.255.0.1";
+  int port = 8890;
+  int ttl = 1;
+  std::string interface_name;
+};
+
+// Frames that cross the network whole.
+struct RawSettings {
+  std::string nodes = "[]";  // a YAML list of names
+  int port = 7461;
+  std::string rdma_device;
+  int rdma_port = 1;
+  int gid_index = -1;  // UCX chooses
+  int qp_depth = 0;    // 0 is `auto`
+};
+
+struct NetworkSettings {
+  std::string endpoint = "127.0.0.1:7460";
+  Transport transport = Transport::kTcp;
+  Fallback fallback = Fallback::kTcp;
+  std::string certificate;  // a file with the key, the certificate and the authority's
+  bool insecure = false;
+  bool serve = false;
+  bool allow_changes = false;
+  bool ptp = false;
+  double preview_rate_hz = 5;
+  double overload = 0.9;
+  BatchingSettings batching;
+  CompressionSettings compression;
+  MulticastSettings multicast;
+  RawSettings raw;
+};
+
 struct Settings {
   SystemSettings system;
   GpuSettings gpu;
@@ -242,6 +293,7 @@ struct Settings {
   ProfilingSettings profiling;
   AlertSettings alerts;
   OutletSettings outlets;
+  NetworkSettings network;
 };
 
 }  // namespace voxwatch

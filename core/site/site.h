@@ -57,6 +57,7 @@ struct SiteCamera {
   std::vector<TimedPose> poses{};    // by rising time; empty for a camera that stands still
   std::vector<TimedImage> images{};  // by rising time; empty where the source is read whole
   CameraRole role = CameraRole::kTracking;
+  std::vector<std::string> spare_nodes{};  // those that can read the source too, the better first
 
   bool moves() const { return !poses.empty(); }
   // Sets the size, focal length, centre, distortion and extras.
