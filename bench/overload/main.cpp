@@ -101,12 +101,15 @@ int most_reversals_in_a_minute(std::span<const StepNote> steps) {
   return most;
 }
 
-void print_course(const Log& log) {
+// The first seconds, every fifth, and each in which something changed or was late.
+void print_course(const Log& log, double target_ms) {
   std::cout << "Second  p99 ms  Scale  Dropping  Shed  Workers (cameras, load)\n";
-  for (int second = 0; second < log.steps.back().time_s; second += second < 10 ? 1 : 5) {
+  for (int second = 0; second < log.steps.back().time_s; ++second) {
     const auto steps = log.between(second, second + 1);
     if (steps.empty()) continue;
     const Regime& regime = *steps.back().regime;
+    const bool eventful = regime.given_up != steps.front().regime->given_up || p99_ms(steps) > target_ms;
+    if (second >= kCalmBeforeS + kReactionS + 1 && second % 5 != 0 && !eventful) continue;
     std::cout << std::format("{:6}  {:6.1f}  {:5.2f}  {:7.0f}%  {:4} ", second, p99_ms(steps), regime.scale,
                              100 * regime.drop_rate,
                              std::ranges::count(regime.cameras, true, &CameraRegime::shed));
@@ -168,7 +171,7 @@ void measure(int width, double overload_s, std::vector<std::string> sets) {
                            backend->detail(), carried, scenario.ring.fps);
   const Simulation simulation(scenario);
   const Log log = run(simulation, settings, skies, overload_s);
-  print_course(log);
+  print_course(log, settings.adaptive.dropping.target_latency_ms);
   print_verdict(log, simulation, settings, overload_s);
 }
 

@@ -14,6 +14,14 @@ namespace {
 
 constexpr std::size_t kDecisionsKept = 64;
 constexpr double kHair = 1e-6;
+// The smoothed loads need this long to show a move.
+constexpr double kSettlingS = 0.98;
+
+// Nearly all of the machine is worth risking for full quality. Where that is far out of reach, a little more
+// is not worth a late spell.
+double most_load_for(double demand) {
+  return std::lerp(0.95, 0.75, std::clamp(demand - 1, 0.0, 1.0));
+}
 
 // Kernels that wait for a full bus count as running, so the driver's figure holds only with no uploads.
 Reading without_waits(Reading reading, std::span<const CameraFacts> cameras,
@@ -62,34 +70,60 @@ const Regime& Governor::update(const Reading& reading, const Settings& settings)
            std::format("{} moves to {}", in_quotes(cameras_[move.camera].name),
                        workers_[regime_.cameras[move.camera].worker].name),
            std::move(move.why));
+    moved_s_ = reading.wall_s;
+    if (pressure.calm) gauge_.expect_stall(reading.wall_s);
   }
-  give_up_work(reading, pressure, settings);
+  give_up_work(reading, pressure, Forecast(cameras_, workers_, reading, before.cameras), settings);
+  if (pressure.calm && regime_.scale > before.scale) gauge_.expect_stall(reading.wall_s);
   note_changes(before, reading, pressure);
   return regime_;
 }
 
-void Governor::give_up_work(const Reading& reading, const Pressure& pressure, const Settings& settings) {
+void Governor::give_up_work(const Reading& reading, const Pressure& pressure, const Forecast& forecast,
+                            const Settings& settings) {
   const QualitySettings& quality = settings.adaptive.quality;
   const double now_s = reading.wall_s;
+  const double full_scale = quality.enabled ? quality.max_scale : 1;
   Shares shares(cameras_, reading, settings, regime_);
-  const int shed = shedding_.update(pressure, spent_, shares.most_shed(), shares.working(), now_s);
-  shares.shed(shed);
+  const auto share_out = [&](const Levers& levers) -> Forecast::Orders {
+    shares.shed(levers.shed);
+    shares.drop(levers.drop_rate);
+    shares.scale(levers.scale);
+    return regime_.cameras;
+  };
+  const double demand = forecast.load_under(share_out({.scale = full_scale}));
+  const auto fits = [&](const Levers& levers) {
+    return forecast.load_under(share_out(levers)) < most_load_for(demand);
+  };
+  const bool may_recover = pressure.calm && now_s - moved_s_ >= kSettlingS;
+  const Levers before = levers_;
+  auto& [shed, rate, scale] = levers_;
 
+  const Room for_cameras{
+      demand, [&](double fewer) { return may_recover && fits({static_cast<int>(fewer), rate, scale}); }};
+  shed = shedding_.update(pressure, for_cameras, spent_, shares.most_shed(), shares.working(), now_s);
+
+  shares.shed(shed);
   const double most_rate = shares.most_drop_rate();
-  const double rate = dropping_.update(pressure, most_rate, now_s);
-  shares.drop(rate);
+  const Room for_frames{demand, [&](double lower) { return may_recover && fits({shed, lower, scale}); }};
+  rate = dropping_.update(pressure, for_frames, most_rate, now_s);
 
   const bool dropping_spent = rate >= most_rate;
-  const double rate_asked =
-      quality.target_fps > 0 ? std::min(quality.target_fps / settings.system.target_fps, 1.0) : 1;
-  const bool short_of_rate = 1 - rate < rate_asked - kHair || (pressure.over && dropping_spent);
-  const double scale = quality_.update(pressure, short_of_rate, shed == 0, quality, now_s);
-  shares.scale(scale);
+  const double rate_allowed =
+      quality.target_fps > 0 ? 1 - std::min(quality.target_fps / settings.system.target_fps, 1.0) : 0;
+  const bool drops_too_many = rate > rate_allowed + kHair;
+  const bool short_of_rate = (pressure.over && dropping_spent) ||
+                             (drops_too_many && !(pressure.calm && fits({shed, rate_allowed, scale})));
+  const Room for_scale{demand, [&](double higher) {
+                         return may_recover && shed == 0 && !drops_too_many && fits({shed, rate, higher});
+                       }};
+  scale = quality_.update(pressure, for_scale, short_of_rate, quality, now_s);
+  share_out(levers_);
+  if (levers_ != before) moved_s_ = now_s;
 
   const bool scale_spent = !quality.enabled || scale <= quality.min_scale || pressure.limit == Limit::kBus;
   spent_ = pressure.limit == Limit::kDecoding || (dropping_spent && scale_spent);
-  regime_.given_up = given_up(quality.enabled ? quality.max_scale : 1);
-  if (scale >= quality.max_scale && rate == 0 && shed == 0) regime_.given_up.clear();
+  regime_.given_up = scale >= quality.max_scale && rate == 0 && shed == 0 ? "" : given_up(full_scale);
 }
 
 std::string Governor::given_up(double full_scale) const {

@@ -1,12 +1,14 @@
 // Adaptive control as a whole: readings in, a regime out. Under pressure it drops frames at once, lowers the
-// scale until it need not, and sheds cameras where neither is enough; the scale recovers last. It has
-// no clock and does no I/O, so the same readings give the same decisions. One thread.
+// scale until it need not, and sheds cameras where neither is enough. It takes back what the forecast
+// has room for, the scale last. It has no clock and does no I/O, so the same readings give the same
+// decisions. One thread.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "core/control/balancer.h"
+#include "core/control/forecast.h"
 #include "core/control/levers.h"
 
 namespace voxwatch {
@@ -25,7 +27,15 @@ class Governor {
   std::vector<std::string> unknown_names(const Settings& settings) const;
 
  private:
-  void give_up_work(const Reading& reading, const Pressure& pressure, const Settings& settings);
+  struct Levers {
+    int shed = 0;
+    double drop_rate = 0, scale = 1;
+
+    bool operator==(const Levers&) const = default;
+  };
+
+  void give_up_work(const Reading& reading, const Pressure& pressure, const Forecast& forecast,
+                    const Settings& settings);
   void note_changes(const Regime& before, const Reading& reading, const Pressure& pressure);
   void decide(const Reading& reading, Lever lever, std::string what, std::string why);
   std::string given_up(double full_scale) const;
@@ -38,6 +48,8 @@ class Governor {
   ShedController shedding_;
   std::vector<StreamController> streams_;
   Balancer balancer_;
+  Levers levers_;
+  double moved_s_ = 0;  // when a lever or a camera last did
   bool spent_ = false;
   Regime regime_;
   std::uint64_t decisions_ = 0;

@@ -1,6 +1,7 @@
 #include "core/control/levers.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace voxwatch {
@@ -15,16 +16,18 @@ double within(double value, double least, double most) {
 
 }  // namespace
 
-double DropController::update(const Pressure& pressure, double most, double now_s) {
+double DropController::update(const Pressure& pressure, const Room& room, double most, double now_s) {
   constexpr double kYield = 0.1, kRecovery = 0.05;
   // A frame that is dropped has been decoded already.
   if (ratchet_.yields(pressure.over && pressure.limit != Limit::kDecoding && rate_ < most, now_s))
     rate_ += kYield;
-  if (ratchet_.recovers(pressure.slack, rate_ > 0, now_s)) rate_ -= kRecovery;
+  double least = rate_;
+  while (least > 0 && room.fits(within(least - kRecovery, 0, 1))) least = within(least - kRecovery, 0, 1);
+  if (ratchet_.recovers(pressure.calm, least < rate_, now_s, room.demand)) rate_ = least;
   return rate_ = within(rate_, 0, most);
 }
 
-double QualityController::update(const Pressure& pressure, bool short_of_rate, bool may_recover,
+double QualityController::update(const Pressure& pressure, const Room& room, bool short_of_rate,
                                  const QualitySettings& settings, double now_s) {
   if (!settings.enabled) return scale_ = 1;
   const double least = std::min(settings.min_scale, settings.max_scale);
@@ -32,21 +35,29 @@ double QualityController::update(const Pressure& pressure, bool short_of_rate, b
   if (scale_ >= std::exchange(most_, settings.max_scale)) scale_ = most_;
   scale_ = within(scale_, least, settings.max_scale);
   const bool helps = pressure.limit == Limit::kProcessing && scale_ > least;
-  if (ratchet_.yields(helps && short_of_rate && !pressure.slack, now_s)) scale_ -= settings.adjustment_rate;
-  if (ratchet_.recovers(pressure.slack, may_recover && !short_of_rate && scale_ < settings.max_scale, now_s))
-    scale_ += settings.adjustment_rate;
+  if (ratchet_.yields(helps && short_of_rate, now_s)) scale_ -= settings.adjustment_rate;
+  const double higher = within(scale_ + settings.adjustment_rate, least, settings.max_scale);
+  if (ratchet_.recovers(pressure.calm, !short_of_rate && higher > scale_ && room.fits(higher), now_s))
+    scale_ = higher;
   return scale_ = within(scale_, least, settings.max_scale);
 }
 
-int ShedController::update(const Pressure& pressure, bool spent, int most, int working, double now_s) {
-  // The queues take this long to drain after the other levers have moved.
-  constexpr double kPatienceS = 0.3;
-  constexpr double kRoomForLoad = 0.85;
-  if (!spent || !pressure.over) bearable_s_ = now_s;
-  if (ratchet_.yields(pressure.losing && now_s - bearable_s_ >= kPatienceS && count_ < most, now_s)) ++count_;
-  const double kept = std::max(working - count_, 1);
-  const bool fits = pressure.load * (kept + 1) / kept < kRoomForLoad;
-  if (ratchet_.recovers(pressure.slack, fits && count_ > 0, now_s)) --count_;
+int ShedController::update(const Pressure& pressure, const Room& room, bool spent, int most, int working,
+                           double now_s) {
+  // The queues take this long to drain after the other levers have moved; and a hiccup is shorter.
+  constexpr double kDrainS = 0.45, kHiccupS = 0.15;
+  // Shedding only until nothing is lost would leave no time for the next hiccup.
+  constexpr double kLoadSought = 0.85, kMostAtOnce = 0.5;
+  if (!spent) unspent_s_ = now_s;
+  if (!pressure.over) bearable_s_ = now_s;
+  const bool lasts = now_s - unspent_s_ >= kDrainS && now_s - bearable_s_ >= kHiccupS;
+  if (ratchet_.yields(pressure.losing && lasts && count_ < most, now_s)) {
+    const double excess = std::min(1 - kLoadSought * (1 - pressure.lost_share), kMostAtOnce);
+    count_ += std::max(static_cast<int>(std::lround(excess * (working - count_))), 1);
+  }
+  int fewest = count_;
+  while (fewest > 0 && room.fits(fewest - 1)) --fewest;
+  if (ratchet_.recovers(pressure.calm, fewest < count_, now_s, room.demand)) count_ = fewest;
   return count_ = std::min(count_, most);
 }
 
@@ -57,8 +68,8 @@ int StreamController::update(const Pressure& pressure, const WorkerReading& work
   const int least = std::min(settings.min_streams, settings.max_streams);
   const bool scarce = pressure.over && worker.waited_share > kOftenWaits;
   if (ratchet_.yields(scarce && streams_ < settings.max_streams, now_s)) ++streams_;
-  if (ratchet_.recovers(!pressure.over && worker.most_streams_busy<streams_, streams_> least, now_s))
-    --streams_;
+  const bool spare = !pressure.over && worker.most_streams_busy < streams_;
+  if (ratchet_.recovers(spare, streams_ > least, now_s)) --streams_;
   return streams_ = std::clamp(streams_, least, settings.max_streams);
 }
 

@@ -2,27 +2,35 @@
 // pressure and the time that it is given: the same readings give the same moves. One thread.
 #pragma once
 
+#include <functional>
+
 #include "core/control/pressure.h"
 #include "core/control/ratchet.h"
 
 namespace voxwatch {
 
+// What the machine has room for, by the forecast.
+struct Room {
+  double demand = 0;                 // the load with nothing given up
+  std::function<bool(double)> fits;  // with the lever at that value
+};
+
 // The quick one: it holds the latency while the others catch up.
 class DropController {
  public:
   // The mean share of frames to drop, at most `most`.
-  double update(const Pressure& pressure, double most, double now_s);
+  double update(const Pressure& pressure, const Room& room, double most, double now_s);
 
  private:
-  Ratchet ratchet_{{.yield_every_s = 0.1, .calm_s = 1, .recover_every_s = 0.5, .after_relapse_s = 10}};
+  Ratchet ratchet_{{.yield_every_s = 0.1, .calm_s = 1, .recover_every_s = 1, .after_relapse_s = 10}};
   double rate_ = 0;
 };
 
 // A relapse bars recovery for a minute, so the scale reverses at most twice in one.
 class QualityController {
  public:
-  // `short_of_rate` while fewer frames are judged than the target rate asks.
-  double update(const Pressure& pressure, bool short_of_rate, bool may_recover,
+  // `short_of_rate` while the target rate cannot be judged at this scale.
+  double update(const Pressure& pressure, const Room& room, bool short_of_rate,
                 const QualitySettings& settings, double now_s);
 
  private:
@@ -30,15 +38,15 @@ class QualityController {
   double scale_ = 1, most_ = 1;
 };
 
-// The last resort.
+// The last resort. It sheds as many at once as leaves the others some room.
 class ShedController {
  public:
   // How many cameras to shed, at most `most`, of `working`. `spent` once the other levers can give no more.
-  int update(const Pressure& pressure, bool spent, int most, int working, double now_s);
+  int update(const Pressure& pressure, const Room& room, bool spent, int most, int working, double now_s);
 
  private:
-  Ratchet ratchet_{{.yield_every_s = 0.2, .calm_s = 2, .recover_every_s = 1, .after_relapse_s = 30}};
-  double bearable_s_ = 0;  // when it last was
+  Ratchet ratchet_{{.yield_every_s = 0.5, .calm_s = 1, .recover_every_s = 1, .after_relapse_s = 30}};
+  double unspent_s_ = 0, bearable_s_ = 0;  // when it last was
   int count_ = 0;
 };
 

@@ -10,8 +10,9 @@ namespace {
 constexpr double kOverStrain = 2.5, kMostStrain = 3, kRelief = 0.03;
 // Below this load, slow steps are not for want of time, and giving work up would not mend them.
 constexpr double kBusyLoad = 0.5;
-constexpr double kSlackLoad = 0.7, kSlackLatency = 0.8;
-constexpr double kSaturatedDecoder = 0.95;
+constexpr double kCalmLatency = 0.8;
+constexpr double kSaturatedWorker = 0.98, kSaturatedDecoder = 0.95;
+constexpr double kStallS = 0.5;
 
 }  // namespace
 
@@ -21,17 +22,19 @@ Pressure PressureGauge::judge(const Reading& reading, std::span<const WorkerFact
   const WorkerFacts& worker = workers[busiest - reading.workers.begin()];
   const double work_load = std::max(busiest->load, reading.fusion_load);
   const double target_ms = settings.dropping.target_latency_ms;
-  const bool slow = work_load >= kBusyLoad && reading.latency_ms > target_ms;
-  const bool losing = work_load >= kBusyLoad && reading.lost_share > 0;
+  const bool telling = work_load >= kBusyLoad && reading.wall_s >= stall_ends_s_;
+  const bool slow = telling && reading.latency_ms > target_ms;
+  // A deep queue loses nothing for a long time.
+  const bool losing = (telling && reading.lost_share > 0) || (slow && work_load >= kSaturatedWorker);
   const bool starved = reading.decoding_load >= kSaturatedDecoder;
   const bool bad = slow || losing || starved;
   strain_ = std::clamp(strain_ + (bad ? 1 : -kRelief), 0.0, kMostStrain);
 
   Pressure pressure{.over = bad && strain_ >= kOverStrain,
-                    .load = std::max(work_load, reading.decoding_load)};
+                    .load = std::max(work_load, reading.decoding_load),
+                    .lost_share = reading.lost_share};
   pressure.losing = pressure.over && (losing || starved);
-  pressure.slack = !bad && pressure.load < kSlackLoad &&
-                   (work_load < kBusyLoad || reading.latency_ms < kSlackLatency * target_ms);
+  pressure.calm = !bad && (!telling || reading.latency_ms < kCalmLatency * target_ms);
   std::string busy = busiest->load >= reading.fusion_load ? worker.name : "tracking";
   if (reading.decoding_load > work_load && !slow && !losing) {
     pressure.limit = Limit::kDecoding;
@@ -44,6 +47,10 @@ Pressure PressureGauge::judge(const Reading& reading, std::span<const WorkerFact
   pressure.reason = std::format("latency {:.0f} ms against {:.0f}, and {} is {:.0f}% busy",
                                 reading.latency_ms, target_ms, busy, 100 * pressure.load);
   return pressure;
+}
+
+void PressureGauge::expect_stall(double now_s) {
+  stall_ends_s_ = now_s + kStallS;
 }
 
 }  // namespace voxwatch

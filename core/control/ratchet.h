@@ -1,5 +1,6 @@
 // The hysteresis of a lever: it yields quickly, recovers only after a calm, and waits long before it tries
-// again a recovery that had to be undone. The caller gives the time. One thread.
+// again a recovery that had to be undone, unless the demand has fallen since. The caller gives the time. One
+// thread.
 #pragma once
 
 #include <limits>
@@ -26,13 +27,18 @@ class Ratchet {
     return true;
   }
 
-  bool recovers(bool calm, bool wanted, double now_s) {
+  // Without a `demand`, only time lifts the bar.
+  bool recovers(bool calm, bool wanted, double now_s, double demand = 0) {
+    constexpr double kFallen = 0.7;
     if (!calm) unrest_s_ = now_s;
-    if (!calm || !wanted || now_s < barred_until_s_ || !has_passed(unrest_s_ + pace_.calm_s, now_s) ||
+    const bool barred = now_s < barred_until_s_ && demand >= kFallen * demand_;
+    if (!calm || !wanted || barred || !has_passed(unrest_s_ + pace_.calm_s, now_s) ||
         !has_passed(recovered_s_ + pace_.recover_every_s, now_s)) {
       return false;
     }
     recovered_s_ = now_s;
+    barred_until_s_ = kNever;
+    demand_ = demand;
     return true;
   }
 
@@ -44,6 +50,7 @@ class Ratchet {
 
   RatchetPace pace_;
   double yielded_s_ = kNever, recovered_s_ = kNever, unrest_s_ = kNever, barred_until_s_ = kNever;
+  double demand_ = 0;  // at the last recovery
 };
 
 }  // namespace voxwatch

@@ -41,7 +41,7 @@ struct Reading {
   double wall_s = 0;
   double site_time_s = 0;
   double latency_ms = 0;     // the worst
-  double lost_share = 0;     // of the frames, pushed out of full queues
+  double lost_share = 0;     // of the frames not given up, pushed out of full queues
   double fusion_load = 0;    // smoothed
   double decoding_load = 0;  // of the busiest live camera's decoder, smoothed
   std::optional<double> gpu_percent;

@@ -65,22 +65,27 @@ Shares::Shares(std::span<const CameraFacts> cameras, const Reading& reading, con
   std::ranges::stable_sort(order_, {}, [&](int i) { return std::pair(regime.cameras[i].rank, i % 2 == 0); });
 }
 
-std::vector<int> Shares::droppable() const {
+std::vector<int> Shares::sheddable() const {
   std::vector<int> found = order_;
-  std::erase_if(found, [&](int i) {
-    return !reading_.cameras[i].working || regime_.cameras[i].is_priority || regime_.cameras[i].shed;
-  });
+  std::erase_if(found, [&](int i) { return !reading_.cameras[i].working || regime_.cameras[i].is_priority; });
+  return found;
+}
+
+std::vector<int> Shares::droppable() const {
+  std::vector<int> found = sheddable();
+  found.erase(found.begin(), found.begin() + shed_);
   return found;
 }
 
 int Shares::most_shed() const {
   if (!settings_.adaptive.priorities.enabled) return 0;
-  return std::clamp(working_ - least_in_step_, 0, static_cast<int>(droppable().size()));
+  return std::clamp(working_ - least_in_step_, 0, static_cast<int>(sheddable().size()));
 }
 
 void Shares::shed(int count) {
-  const std::vector<int> cameras = droppable();
-  for (shed_ = 0; shed_ < count; ++shed_) regime_.cameras[cameras[shed_]].shed = true;
+  shed_ = std::min(count, most_shed());
+  const std::vector<int> cameras = sheddable();
+  for (int i = 0; i < std::ssize(cameras); ++i) regime_.cameras[cameras[i]].shed = i < shed_;
 }
 
 double Shares::most_drop_rate() const {
@@ -93,6 +98,7 @@ double Shares::most_drop_rate() const {
 
 void Shares::drop(double mean_rate) {
   for (CameraRegime& camera : regime_.cameras) camera.drop_rate = 0;
+  mean_rate = std::min(mean_rate, most_drop_rate());
   regime_.drop_rate = mean_rate;
   const std::vector<int> cameras = droppable();
   // A hair less, lest rounding make the sum pass a whole number of cameras.

@@ -21,7 +21,8 @@ class Shares {
 
   int working() const { return working_; }
 
-  // In this order. Each `most` leaves enough cameras in every step, and takes nothing from a priority camera.
+  // In this order, as often as wanted. Each `most` leaves enough cameras in every step, and takes nothing
+  // from a priority camera.
   int most_shed() const;
   void shed(int count);
   double most_drop_rate() const;
@@ -29,6 +30,7 @@ class Shares {
   void scale(double mean_scale);
 
  private:
+  std::vector<int> sheddable() const;
   std::vector<int> droppable() const;
 
   std::span<const CameraFacts> cameras_;

@@ -29,7 +29,7 @@ class BoundedQueue {
   std::optional<Item> push_dropping(Item item) {
     std::optional<Item> dropped;
     while (!closed_ && !try_push(item)) {
-      if (pushed_ - popped_ == slots_.size()) {
+      if (full()) {
         dropped = try_pop();
       } else {
         std::this_thread::yield();  // the slot is being emptied
@@ -47,6 +47,10 @@ class BoundedQueue {
       changes_.wait(seen);
     }
   }
+
+  // For the thread that pushes.
+  bool empty() const { return pushed_ == popped_; }
+  bool full() const { return pushed_ - popped_ == slots_.size(); }
 
   // What is in it can still be taken; what is pushed from now on is thrown away.
   void close() {

@@ -21,24 +21,34 @@ CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<Fram
       motion_(motion),
       stage_(std::move(placed.stage)),
       worker_(placed.worker),
-      reader_(index, camera, std::move(source), motion.pictures.allocate, context) {}
+      reader_(index, camera, std::move(source), motion.pictures.allocate, context) {
+  if (const auto regime = motion.supervisor.regime())
+    reader_.set_priority(regime->cameras[index].is_priority);
+}
 
 void CameraFeed::process() {
   while (std::optional<QueuedFrame> queued = reader_.take()) {
     const auto regime = motion_.supervisor.regime();
+    if (regime) {
+      reader_.set_priority(regime->cameras[index_].is_priority);
+      notice_outage(queued->frame.source_time_s);
+    }
     if (is_given_up(*queued, regime.get())) {
       context_.collator.drop(index_, queued->ticket, &Drops::shed);
       continue;
     }
     update_geometry(queued->frame);
     std::optional<Arrival> arrival = judge(*queued, regime.get());
-    if (regime && has_pictures()) follow(&regime->cameras[index_], queued->frame.picture.view());
-    queued->frame = {};  // its picture goes back to the pool before any wait
+    const CameraRegime* orders = regime && has_pictures() ? &regime->cameras[index_] : nullptr;
+    const bool moves = orders != nullptr && (orders->worker != worker_ || orders->coarseness != coarseness_);
+    if (!moves) queued->frame = {};  // its picture goes back to the pool before any wait
     if (arrival) {
       context_.collator.deliver(index_, queued->ticket, std::move(*arrival));
     } else {
       context_.collator.drop(index_, queued->ticket, &Drops::source);
     }
+    // Last, as it takes a few frames' time, for which this frame's step need not wait.
+    if (moves) follow(orders, queued->frame.picture.view());
   }
 }
 
@@ -64,6 +74,16 @@ bool CameraFeed::is_given_up(const QueuedFrame& queued, const Regime* regime) {
   if (std::exchange(times_shed_, times_shed) != times_shed)
     stage_.relearn();  // its background will have aged
   return regime->drops(index_, step_for(queued.time_s, context_.settings.system.target_fps));
+}
+
+// The sky of seconds ago would light the whole picture. A camera that is merely slow has no outage.
+void CameraFeed::notice_outage(double time_s) {
+  constexpr double kOutageS = 2, kOutageFrames = 10;
+  const std::optional<double> before_s = std::exchange(last_time_s_, time_s);
+  if (!before_s) return;
+  const double gap_s = time_s - *before_s;
+  if (gap_s > std::max(kOutageS, kOutageFrames * period_s_.value_or(0))) stage_.relearn();
+  period_s_.add(gap_s);
 }
 
 void CameraFeed::update_geometry(const Frame& frame) {

@@ -29,6 +29,7 @@ class CameraFeed {
  private:
   bool has_pictures() const { return reader_.info().format.has_value(); }
   bool is_given_up(const QueuedFrame& queued, const Regime* regime);
+  void notice_outage(double time_s);
   std::optional<Arrival> judge(const QueuedFrame& queued, const Regime* regime);
   std::optional<Arrival> judge_at_node(const QueuedFrame& queued);
   Guidance guidance_at(double time_s);
@@ -46,6 +47,8 @@ class CameraFeed {
   int worker_;
   int coarseness_ = 1;
   int times_shed_ = 0;
+  std::optional<double> last_time_s_;
+  RecentMedian period_s_;
   HostMemory fetched_;  // for frames decoded on a GPU that cannot judge them
   CameraReader reader_;
 };

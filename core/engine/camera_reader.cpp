@@ -9,6 +9,12 @@
 #include "core/tracking/step.h"
 
 namespace voxwatch {
+namespace {
+
+// A camera's receiver holds half a second. A priority camera that is further behind will not catch up.
+constexpr double kMostHeldS = 0.4;
+
+}  // namespace
 
 CameraReader::CameraReader(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source,
                            const HostAllocator& allocate, const FeedContext& context)
@@ -87,7 +93,7 @@ bool CameraReader::read_paced(Frame frame, double time_s) {
   if (lapse_ && is_catching_up(time_s, delay_s)) {
     context_.collator.count_late(index_);
   } else {
-    if (context_.clock.allow_for(time_s)) {
+    if (context_.clock.allow_for(time_s + (held_at_delay_s_ ? kMostHeldS : 0))) {
       context_.events.add(EventKind::kNotice,
                           "this machine cannot read the sources at their own pace, so they play slower");
     }
@@ -96,7 +102,7 @@ bool CameraReader::read_paced(Frame frame, double time_s) {
   const auto due = context_.clock.wait_until(time_s);
   if (!due) return false;
   tap(frame);
-  if (ticket) queue_live({std::move(frame), *ticket, *due, time_s});
+  if (ticket) queue_live({std::move(frame), *ticket, *due, time_s}, delay_s);
   return true;
 }
 
@@ -118,7 +124,7 @@ void CameraReader::read_from_camera(Frame frame, double time_s) {
   const auto ticket = context_.collator.offer(index_, {step_of(time_s), next_step, delay_s});
   tap(frame);
   if (ticket) {
-    queue_live({std::move(frame), *ticket, WallClock::now(), time_s});
+    queue_live({std::move(frame), *ticket, WallClock::now(), time_s}, delay_s);
   } else if (delay_s_.value_or(0) > Deadlines::kMostDelayS && !std::exchange(told_of_delay_, true)) {
     context_.events.add(EventKind::kNotice,
                         std::format("camera {} is left out while its frames come over {:g} s late",
@@ -143,9 +149,17 @@ void CameraReader::tap(const Frame& frame) const {
   if (const auto tap = context_.controls.state()->tap) tap->take_frame(index_, frame);
 }
 
-void CameraReader::queue_live(QueuedFrame queued) {
-  if (const auto dropped = queue_.push_dropping(std::move(queued)))
+void CameraReader::queue_live(QueuedFrame queued, double delay_s) {
+  if (!priority_ || queue_.empty()) {
+    held_at_delay_s_.reset();
+  } else if (!held_at_delay_s_ && queue_.full()) {
+    held_at_delay_s_ = std::max(delay_s, 0.0);
+  }
+  if (held_at_delay_s_ && delay_s < *held_at_delay_s_ + kMostHeldS) {
+    queue_.push(std::move(queued));
+  } else if (const auto dropped = queue_.push_dropping(std::move(queued))) {
     context_.collator.drop(index_, dropped->ticket, &Drops::queue);
+  }
 }
 
 std::int64_t CameraReader::step_of(double time_s) const {

@@ -2,6 +2,7 @@
 // thread of its own and another takes the frames; any thread may call stop().
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 
@@ -30,6 +31,9 @@ class CameraReader {
   void read();
   // Waits for a frame. Nothing at the end.
   std::optional<QueuedFrame> take() { return queue_.pop(); }
+  // Live, a priority camera waits for room in a full queue. Its frames wait at their source, at no cost in
+  // pictures. Any thread.
+  void set_priority(bool priority) { priority_ = priority; }
   void stop();
 
  private:
@@ -41,7 +45,7 @@ class CameraReader {
   bool awaits_camera();
   void report_link();
   void tap(const Frame& frame) const;
-  void queue_live(QueuedFrame queued);
+  void queue_live(QueuedFrame queued, double delay_s);
   std::int64_t step_of(double time_s) const;
   void pass_on_notices();
 
@@ -51,6 +55,8 @@ class CameraReader {
   std::unique_ptr<FrameSource> source_;
   std::optional<PicturePool> pool_;
   BoundedQueue<QueuedFrame> queue_;
+  std::atomic<bool> priority_ = false;
+  std::optional<double> held_at_delay_s_;  // from when its queue fills until it has been empty
 
   // A file that has fallen behind its steps: its first late frame, and how many since have not gained on it.
   struct Lapse {

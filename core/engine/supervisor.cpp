@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kReadingS = 0.09;  // three steps at 30 a second
 constexpr double kSmoothingS = 0.4;
+constexpr double kLongestDecodingS = 0.5;
 constexpr int kLeastJudgedSide = 64;
 
 void smooth(double& load, double busy_s, double span_s) {
@@ -120,7 +121,10 @@ void Supervisor::read_loads(double span_s) {
   }
   for (std::size_t i = 0; i < sources_.size(); ++i) {
     const double decoding_s = sources_[i] != nullptr ? sources_[i]->decoding_s() : 0;
-    smooth(decoding_loads_[i], decoding_s - std::exchange(decoding_s_[i], decoding_s), span_s);
+    // A frame's time is told when it is done, so what is more than the span belongs to another reading.
+    const double busy_s = std::min(decoding_s - decoding_s_[i], span_s);
+    decoding_s_[i] = std::max(decoding_s_[i] + busy_s, decoding_s - kLongestDecodingS);
+    smooth(decoding_loads_[i], busy_s, span_s);
   }
   reading_.decoding_load = std::ranges::max(decoding_loads_);
 }
@@ -129,7 +133,7 @@ void Supervisor::read_cameras(const Snapshot& snapshot) {
   std::int64_t frames = 0, lost = 0;
   for (std::size_t i = 0; i < sources_.size(); ++i) {
     const CameraStatus& camera = snapshot.cameras[i];
-    frames += camera.frames + camera.drops.total();
+    frames += camera.frames + camera.drops.queue + camera.drops.late;
     lost += camera.drops.queue + camera.drops.late;
     // A camera that is shed is silent on purpose.
     const bool rests =

@@ -8,6 +8,8 @@
 #include <array>
 #include <map>
 
+#include "core/control/regime.h"
+#include "core/engine/network_status.h"
 #include "core/settings/addresses.h"
 #include "core/site/zone_check.h"
 
@@ -22,9 +24,15 @@ const std::vector<double> kBucketsS{0.001, 0.002, 0.005, 0.01, 0.02, 0.035, 0.05
 // In the order of CameraState.
 constexpr std::array kCameraStates{"waiting", "learning", "watching", "overflowed", "ended",
                                    "faulted", "shaken",   "frozen",   "lost",       "shed"};
+// In the order of NodeState.
+constexpr std::array kNodeStates{"awaited", "connected", "lost"};
 
 class Page {
  public:
+  void gauge_if_known(const char* name, const char* help, std::optional<double> value, double unit = 1,
+                      const Labels& labels = {}) {
+    if (value) gauge(name, help, *value * unit, labels);
+  }
   void gauge(const char* name, const char* help, double value, const Labels& labels = {}) {
     add(name, help, MetricType::Gauge, labels).gauge.value = value;
   }
@@ -66,16 +74,57 @@ void add_camera(const std::string& name, const CameraStatus& camera, Page& page)
 }
 
 void add_load(const SystemLoad& load, Page& page) {
-  const auto add = [&](const char* name, const char* help, std::optional<double> value, double unit = 1) {
-    if (value) page.gauge(name, help, *value * unit);
-  };
-  add("cpu_load_ratio", "Of the cores that the process may use", load.cpu_percent, 0.01);
-  add("resident_memory_bytes", "Of this process", load.process_bytes);
-  add("gpu_load_ratio", "The share of time in which any kernel ran", load.gpu_percent, 0.01);
-  add("gpu_memory_used_bytes", "By all programs", load.gpu_used_bytes);
-  add("gpu_memory_bytes", "All that the GPU has", load.gpu_total_bytes);
-  add("gpu_temperature_celsius", "Of the GPU in use", load.gpu_celsius);
-  add("gpu_power_watts", "Of the GPU in use", load.gpu_watts);
+  page.gauge_if_known("cpu_load_ratio", "Of the cores that the process may use", load.cpu_percent, 0.01);
+  page.gauge_if_known("resident_memory_bytes", "Of this process", load.process_bytes);
+  page.gauge_if_known("gpu_load_ratio", "The share of time in which any kernel ran", load.gpu_percent, 0.01);
+  page.gauge_if_known("gpu_memory_used_bytes", "By all programs", load.gpu_used_bytes);
+  page.gauge_if_known("gpu_memory_bytes", "All that the GPU has", load.gpu_total_bytes);
+  page.gauge_if_known("gpu_temperature_celsius", "Of the GPU in use", load.gpu_celsius);
+  page.gauge_if_known("gpu_power_watts", "Of the GPU in use", load.gpu_watts);
+}
+
+void add_regime(const Regime& regime, const Site& site, Page& page) {
+  page.gauge("scale_ratio", "At which pictures are judged; the mean of the cameras", regime.scale);
+  page.gauge("drop_ratio", "The share of frames that is dropped to hold the latency", regime.drop_rate);
+  page.gauge("shed_cameras", "Left out, as there is too much work",
+             static_cast<double>(std::ranges::count(regime.cameras, true, &CameraRegime::shed)));
+  page.counter("control_decisions_total", "Of adaptive control",
+               regime.decisions.empty() ? 0 : static_cast<std::int64_t>(regime.decisions.back().number));
+  std::vector<int> cameras(regime.workers.size());
+  for (std::size_t i = 0; i < regime.cameras.size(); ++i) {
+    const CameraRegime& camera = regime.cameras[i];
+    page.gauge("camera_scale_ratio", "At which its pictures are judged", 1.0 / camera.coarseness,
+               {{"camera", site.cameras[i].name}});
+    if (!camera.shed && site.cameras[i].node.empty()) ++cameras[camera.worker];
+  }
+  for (std::size_t i = 0; i < regime.workers.size(); ++i) {
+    const WorkerRegime& worker = regime.workers[i];
+    const Labels labels{{"worker", worker.name}};
+    page.gauge("worker_up", "0 once it has failed", worker.failed ? 0 : 1, labels);
+    page.gauge("worker_load_ratio", "The share of time in which it has frames to judge", worker.load, labels);
+    page.gauge("worker_cameras", "Whose frames it judges", cameras[i], labels);
+    page.gauge_if_known("worker_streams", "Of a GPU", worker.streams, 1, labels);
+  }
+}
+
+void add_network(const NetworkStatus& network, Page& page) {
+  page.gauge("consoles", "Attached from other processes", network.consoles);
+  page.counter("refused_messages_total", "Malformed, too large or of an unknown version", network.refused);
+  for (const NodeStatus& node : network.nodes) {
+    for (std::size_t state = 0; state < kNodeStates.size(); ++state) {
+      page.gauge("node_state", "1 for the state that the node is in",
+                 state == static_cast<std::size_t>(node.state) ? 1 : 0,
+                 {{"node", node.name}, {"state", kNodeStates[state]}});
+    }
+    const Labels labels{{"node", node.name}};
+    page.gauge("node_cameras", "That it reads now", static_cast<double>(node.cameras.size()), labels);
+    page.gauge("node_loss_ratio", "Of its messages, over the last seconds", node.loss, labels);
+    page.gauge("node_bytes_per_second", "That it sends", node.bytes_per_s, labels);
+    page.gauge_if_known("node_load_ratio", "As it reports it", node.load, 1, labels);
+    page.gauge_if_known("node_delay_seconds", "Of its link, one way", node.delay_ms, 0.001, labels);
+    page.gauge_if_known("node_clock_offset_seconds", "How far its clock is ahead", node.clock_offset_s, 1,
+                        labels);
+  }
 }
 
 void add_outlet(const OutletStatus& outlet, Page& page) {
@@ -124,6 +173,8 @@ class Metrics::Figures final : public prometheus::Collectable {
     }
     for (std::size_t i = 0; i < run.site->cameras.size(); ++i)
       add_camera(run.site->cameras[i].name, newest ? newest->cameras[i] : CameraStatus{}, page);
+    if (newest && newest->regime) add_regime(*newest->regime, *run.site, page);
+    if (const auto network = engine_.network()) add_network(*network, page);
     add_open_alerts(page);
     add_load(engine_.load(), page);
     for (const OutletStatus& outlet : outlets_.status()) add_outlet(outlet, page);

@@ -32,6 +32,64 @@ TEST(Governor, TwiceTheWorkIsMetByScaleWithinThreeSecondsAndQualityComesBack) {
   EXPECT_EQ(eased.given_up, "");
 }
 
+// Half of what it can carry reads as a load of 82%.
+TEST(Governor, OnALifelikeMachineTwiceTheWorkBringsNoLateSpellAndQualityIsBackInTenSeconds) {
+  for (int seed = 0; seed < 8; ++seed) {
+    for (const double fixed_cost : {0.1, 0.3, 0.5, 0.7, 1.0}) {
+      SCOPED_TRACE(std::format("seed {}, fixed cost {}", seed, fixed_cost));
+      Machine machine(20, {{"worker", "", fixed_cost == 1}});
+      machine.lifelike = true;
+      machine.random.seed(seed);
+      machine.fixed_cost = fixed_cost;
+      machine.settings.adaptive.dropping.priority_cameras = "[0, 1]";
+      machine.run(4, 0.5);
+      machine.run(3, 2);
+      machine.late_ticks = 0;
+      machine.run(57, 2);
+      EXPECT_LE(machine.late_ticks, 5);
+      EXPECT_LE(machine.shed(), 10);
+      EXPECT_EQ(machine.run(10, 0.5).given_up, "");
+    }
+  }
+}
+
+TEST(Governor, ACameraIsNotTakenBackUntilItWouldFit) {
+  Machine machine(5, {{"gpu0", "", true}});
+  machine.bus_bound = true;
+  machine.settings.adaptive.dropping.enabled = false;
+  machine.cameras[3].pixels *= 4;
+  machine.run(3, 1.1);
+  ASSERT_TRUE(machine.regime().cameras[3].shed);
+  EXPECT_EQ(std::ranges::count(machine.run(100, 0.7).decisions, Lever::kShedding, &Decision::lever), 1);
+  EXPECT_EQ(machine.run(1.5, 0.5).given_up, "");
+}
+
+TEST(Governor, ARecoveryThatWasUndoneWaitsUnlessTheDemandFalls) {
+  Machine machine(8, {{"gpu0", "", true}});
+  machine.bus_bound = true;
+  machine.settings.adaptive.dropping.enabled = false;
+  machine.run(3, 1.2);
+  ASSERT_EQ(machine.run(3, 0.85).given_up, "");
+  machine.run(3, 1.2);
+  EXPECT_NE(machine.run(10, 0.85).given_up, "");
+  EXPECT_EQ(machine.run(0.2, 0.4).given_up, "");
+}
+
+TEST(Pressure, FramesThatPileUpInADeepQueueCountAsLost) {
+  const auto after_a_second_at = [](double load) {
+    PressureGauge gauge;
+    Pressure pressure;
+    for (int i = 1; i <= 10; ++i) {
+      const Reading reading{.wall_s = 0.1 * i, .latency_ms = 300, .workers = {{.load = load}}};
+      pressure = gauge.judge(reading, kGpuAndCpu, {});
+    }
+    return pressure;
+  };
+  EXPECT_TRUE(after_a_second_at(1).losing);
+  EXPECT_TRUE(after_a_second_at(0.8).over);
+  EXPECT_FALSE(after_a_second_at(0.8).losing);
+}
+
 TEST(Governor, TheScaleReversesAtMostTwiceAMinuteUnderAnyLoad) {
   std::mt19937 random(7);
   Machine machine(6);

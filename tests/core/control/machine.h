@@ -2,7 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <format>
+#include <random>
+#include <utility>
 #include <vector>
 
 #include "core/control/governor.h"
@@ -26,8 +29,9 @@ class Machine {
   // `demand` is the load that all cameras at full quality would put on a worker of slowness 1.
   const Regime& run(double seconds, double demand) {
     for (int tick = 0; tick < std::lround(seconds / kTickS); ++tick) {
-      const Reading reading = read(regime(), demand);
+      const Reading reading = lifelike ? read_lifelike(regime(), demand) : read(regime(), demand);
       latency_ms = reading.latency_ms;
+      if (latency_ms > settings.adaptive.dropping.target_latency_ms) ++late_ticks;
       scales.push_back(governor_->update(reading, settings).scale);
     }
     return regime();
@@ -43,9 +47,14 @@ class Machine {
   std::vector<WorkerFacts> workers;
   std::vector<double> slowness;
   std::vector<bool> failed, working;
-  bool bus_bound = false;  // the scale then saves nothing
-  double decoding = 0;     // the load of decoding all cameras
+  bool bus_bound = false;    // the scale then saves nothing
+  double decoding = 0;       // the load of decoding all cameras
+  double fixed_cost = 0.25;  // the share of a frame's that no scale saves
+  // Its speed wavers, work queues up, a rescaled camera stalls, and loads read late and too high.
+  bool lifelike = false;
+  std::mt19937 random;
   double latency_ms = 0;
+  int late_ticks = 0;
   std::vector<double> scales;  // after each tick
 
  private:
@@ -57,7 +66,8 @@ class Machine {
     for (std::size_t i = 0; i < cameras.size(); ++i) {
       const CameraRegime& camera = regime.cameras[i];
       const int worker = failed[camera.worker] ? static_cast<int>(workers.size()) - 1 : camera.worker;
-      const double cost = bus_bound ? 1 : 0.25 + 0.75 / (camera.coarseness * camera.coarseness);
+      const double cost =
+          bus_bound ? 1 : fixed_cost + (1 - fixed_cost) / (camera.coarseness * camera.coarseness);
       const double load = camera.shed ? 0 : demand * each * slowness[worker] * cost * (1 - camera.drop_rate);
       reading.cameras.push_back({working[i], worker, load});
       reading.workers[worker].load += load;
@@ -73,7 +83,30 @@ class Machine {
     return reading;
   }
 
+  // For one worker.
+  Reading read_lifelike(const Regime& regime, double demand) {
+    constexpr double kQueueS = 0.06, kStallMs = 80, kSmoothing = 0.22;
+    Reading reading = read(regime, demand * (0.88 + 0.24 * static_cast<double>(random() % 101) / 100));
+    const double busy = reading.workers[0].load;
+    const double offered = busy / (1 - reading.lost_share);
+    backlog_s_ = std::clamp(backlog_s_ + (offered - 1) * kTickS, 0.0, kQueueS);
+    if (backlog_s_ < kQueueS) reading.lost_share = 0;
+    const bool rescaled = std::exchange(scale_, regime.scale) != regime.scale;
+    reading.latency_ms = 15 + 1000 * backlog_s_ + (rescaled ? kStallMs : 0);
+    const double seen = backlog_s_ > 0 ? 1 : 1 - std::pow(1 - busy, 2.5);
+    loads_.resize(cameras.size());
+    reading.workers[0].load = 0;
+    for (std::size_t i = 0; i < cameras.size(); ++i) {
+      loads_[i] = std::lerp(loads_[i], reading.cameras[i].load * seen / busy, kSmoothing);
+      reading.cameras[i].load = loads_[i];
+      reading.workers[0].load += loads_[i];
+    }
+    return reading;
+  }
+
   std::optional<Governor> governor_;
+  double backlog_s_ = 0, scale_ = 1;
+  std::vector<double> loads_;
   double now_s_ = 0;
 };
 

@@ -18,6 +18,14 @@
 namespace voxwatch::testing {
 namespace {
 
+struct StandIn {
+  BackendChoice backend;
+
+  friend std::ostream& operator<<(std::ostream& out, StandIn gpu) {
+    return out << (gpu.backend == BackendChoice::kCuda ? "cuda" : "cpu");
+  }
+};
+
 struct Health {
   std::atomic<bool> dead = false;
   std::atomic<int> room = 1000;  // for kernels
@@ -100,10 +108,10 @@ class MortalGpu final : public Backend {
   Health& health_;
 };
 
-class WorkersTest : public ::testing::TestWithParam<BackendChoice> {
+class WorkersTest : public ::testing::TestWithParam<StandIn> {
  protected:
   void SetUp() override {
-    if (const auto search = cuda::find_device(0); GetParam() == BackendChoice::kCuda && !search.found)
+    if (const auto search = cuda::find_device(0); GetParam().backend == BackendChoice::kCuda && !search.found)
       skip_or_fail_without_gpu(search.text);
     // However busy the machine is, no frame is lost and only the test decides.
     settings_.ring_capacity = 100;
@@ -134,7 +142,8 @@ class WorkersTest : public ::testing::TestWithParam<BackendChoice> {
     const Site site = simulation_.site();
     for (int i = 0; i < std::ssize(site.cameras); ++i)
       options.sources.push_back(open_simulated_source(simulation_, i));
-    options.backends = {std::make_shared<MortalGpu>(open(GetParam()), health_), open(BackendChoice::kCpu)};
+    options.backends = {std::make_shared<MortalGpu>(open(GetParam().backend), health_),
+                        open(BackendChoice::kCpu)};
     engine = open_engine(std::make_shared<const Site>(site), settings_, std::move(options));
     engine->start();
     EXPECT_TRUE(engine->wait(120));
@@ -224,8 +233,8 @@ TEST_P(WorkersTest, APinnedPoolSmallerThanASetPassesFramesThroughInTurn) {
   EXPECT_LE(health_.pinned_bytes, 2U << 20);
 }
 
-INSTANTIATE_TEST_SUITE_P(Cpu, WorkersTest, ::testing::Values(BackendChoice::kCpu));
-INSTANTIATE_TEST_SUITE_P(Cuda, WorkersTest, ::testing::Values(BackendChoice::kCuda));
+INSTANTIATE_TEST_SUITE_P(Cpu, WorkersTest, ::testing::Values(StandIn{BackendChoice::kCpu}));
+INSTANTIATE_TEST_SUITE_P(Cuda, WorkersTest, ::testing::Values(StandIn{BackendChoice::kCuda}));
 
 }  // namespace
 }  // namespace voxwatch::testing

@@ -6,6 +6,8 @@
 #include <atomic>
 
 #include "core/engine/inputs.h"
+#include "core/engine/network_status.h"
+#include "core/engine/node_link.h"
 #include "tests/core/outlets/receivers.h"
 #include "tests/support/messages.h"
 
@@ -13,6 +15,23 @@ namespace voxwatch::testing {
 namespace {
 
 constexpr double kPatienceS = 120;  // only a hang takes so long
+
+// It reads no camera.
+class IdleNodes final : public NodeLink {
+ public:
+  std::vector<std::unique_ptr<FrameSource>> open(
+      bool /*live*/, const std::function<bool(const std::string&)>& /*keep_waiting*/) override {
+    return {};
+  }
+  void begin(const FeedContext& /*context*/, int /*preview_side_px*/) override {}
+  void end() override {}
+  std::shared_ptr<const NetworkStatus> status() const override {
+    const auto status = std::make_shared<NetworkStatus>();
+    status->nodes.push_back({.name = "mast", .state = NodeState::kLost, .delay_ms = 250});
+    status->consoles = 2;
+    return status;
+  }
+};
 
 // Every track raises an alert.
 class ReportingEngine : public ::testing::Test {
@@ -27,7 +46,8 @@ class ReportingEngine : public ::testing::Test {
     zone.name = "sky";
     zone.shape = ZoneShape::kCylinder;
     zone.radius_m = zone.ceiling_m = 900;
-    EngineOptions options{.live = live};
+    EngineOptions options{.live = live, .sources = open_sources(site.cameras), .nodes = nodes_};
+    site.cameras.back().name = last_camera_;
     options.on_step = [this](const Snapshot&) { ++steps_; };
     engine_ = open_reporting_engine(std::make_shared<const Site>(site), settings_, std::move(options));
     engine_->start();
@@ -38,6 +58,14 @@ class ReportingEngine : public ::testing::Test {
     return told_;
   }
 
+  std::string metrics() {
+    const std::string lead = "metrics are served at http://127.0.0.1:";
+    if (!mentions(told(), {lead})) return told();
+    return http_get(std::stoi(told().substr(told().find(lead) + lead.size())), "/metrics");
+  }
+
+  std::string last_camera_ = "cam4";
+  std::shared_ptr<NodeLink> nodes_;
   ScratchFolder folder_;
   Settings settings_;
   std::atomic<int> steps_ = 0;
@@ -79,9 +107,7 @@ TEST_F(ReportingEngine, PrometheusIsServedTheRunsFigures) {
   settings_.outlets.prometheus.listen = "127.0.0.1:0";
   start(1, false);
   ASSERT_TRUE(engine_->wait(kPatienceS));
-  const std::string lead = "metrics are served at http://127.0.0.1:";
-  ASSERT_TRUE(mentions(told(), {lead}));
-  const std::string page = http_get(std::stoi(told().substr(told().find(lead) + lead.size())), "/metrics");
+  const std::string page = metrics();
   const std::string steps = std::to_string(steps_) + '\n';
   const std::string tracks = std::to_string(engine_->newest()->fusion.tracks.size()) + '\n';
   EXPECT_TRUE(
@@ -90,6 +116,23 @@ TEST_F(ReportingEngine, PrometheusIsServedTheRunsFigures) {
                       R"(stage="late"} 0)", R"(voxwatch_open_alerts{rule="zone",level="warning"} )" + tracks,
                       R"(outcome="sent"} )" + std::to_string(receiver->received().size())}));
   EXPECT_NE(tracks, "0\n");
+}
+
+TEST_F(ReportingEngine, PrometheusIsServedAdaptiveControlAndTheNodesAndNamesStayText) {
+  settings_.outlets.prometheus.enabled = true;
+  settings_.outlets.prometheus.listen = "127.0.0.1:0";
+  settings_.adaptive.quality.max_scale = 0.5;
+  settings_.adaptive.dropping.enabled = settings_.adaptive.priorities.enabled = false;
+  last_camera_ = "a\\\"} 1\nup";
+  nodes_ = std::make_shared<IdleNodes>();
+  start(0.3, true);
+  ASSERT_TRUE(engine_->wait(kPatienceS));
+  EXPECT_TRUE(mentions(
+      metrics(), {"voxwatch_scale_ratio 0.5\n", "voxwatch_drop_ratio 0\n", "voxwatch_shed_cameras 0\n",
+                  R"(voxwatch_camera_scale_ratio{camera="a\\\"} 1\nup"} 0.5)",
+                  R"(voxwatch_worker_cameras{worker="cpu"} 4)", R"(voxwatch_worker_load_ratio{worker="cpu"})",
+                  R"(voxwatch_node_state{node="mast",state="lost"} 1)",
+                  R"(voxwatch_node_delay_seconds{node="mast"} 0.25)", "voxwatch_consoles 2\n"}));
 }
 
 TEST_F(ReportingEngine, TheLoadIsSampledUnlessMonitoringIsOff) {
