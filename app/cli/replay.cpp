@@ -33,7 +33,7 @@ struct ReplayArguments {
 
 // Later wins: the recorded settings, or else --preset and the site's own; what --site's own settings change;
 // --config; --set. A site's settings that are as they were may have been overruled when it was recorded.
-Tuning tuning_for(SettingsRequest request, const Site& recorded, const Site* other) {
+Retuning tuning_for(SettingsRequest request, const Site& recorded, const Site* other) {
   const bool afresh = !request.preset.empty();
   std::vector<Assignment> own = other != nullptr ? other->settings : recorded.settings;
   if (!afresh) {

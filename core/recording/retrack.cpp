@@ -328,7 +328,7 @@ class Retracker {
 
 }  // namespace
 
-Tuning tuning_between(const Settings& shown, const Settings& wanted) {
+Retuning tuning_between(const Settings& shown, const Settings& wanted) {
   return [shown, wanted](const Settings& recorded) {
     Settings settings = recorded;
     for (const Knob& knob : knobs()) {

@@ -17,15 +17,15 @@ namespace voxwatch {
 
 // Given the settings that were in force at some step, it says what to use there. Those of the machine
 // (system.backend, the GPU, the threads) come as their defaults.
-using Tuning = std::function<Settings(const Settings& recorded)>;
+using Retuning = std::function<Settings(const Settings& recorded)>;
 
 // Sets the knobs in which `wanted` differs from `shown`; the others change as they were recorded.
-Tuning tuning_between(const Settings& shown, const Settings& wanted);
+Retuning tuning_between(const Settings& shown, const Settings& wanted);
 
 struct Retracking {
   // Tracking starts a few seconds earlier: from a checkpoint, which keeps the ids, or else afresh.
   TimeSpan span;
-  Tuning tune;  // empty for the recorded settings
+  Retuning tune;  // empty for the recorded settings
   // Another calibration, clocks, volume or masks for the same cameras; null for the recorded site.
   std::shared_ptr<const Site> site;
   bool evidence = false;  // whether results carry what a smoother needs
