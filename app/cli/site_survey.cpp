@@ -66,7 +66,7 @@ CameraSurvey survey_camera(const SiteCamera& camera, SiteSurvey& survey) {
     entry.source_kind = "none";
   } else if (!camera.node.empty()) {
     entry.source_kind = "node";
-    warn(survey, camera, "was not opened, and cannot be tracked: this version has no nodes");
+    warn(survey, camera, "was not opened, as its node reads it");
   } else if (is_live_source(camera.source)) {
     live_protocol(camera);
     entry.source_kind = "live";

@@ -20,7 +20,7 @@ void require_local_file(const SiteCamera& camera) {
   const Place place{shown_source(camera.source)};
   if (!camera.node.empty()) {
     throw InputError(place,
-                     std::format("is on the node {}, and this version reads only files on this machine",
+                     std::format("is on the node {}, and this command reads only files on this machine",
                                  in_quotes(camera.node)));
   }
   if (is_live_source(camera.source)) {

@@ -39,6 +39,7 @@ bool is_secret(const Assignment& assignment) {
 Settings without_secrets(Settings settings) {
   const Settings defaults;
   settings.outlets = defaults.outlets;
+  settings.network.certificate.clear();
   for (const Knob& knob : knobs()) {
     if (knob.field.read_text != nullptr && holds_url(knob.get(settings))) knob.copy(defaults, settings);
   }

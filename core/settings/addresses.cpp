@@ -1,5 +1,7 @@
 #include "core/settings/addresses.h"
 
+#include <arpa/inet.h>
+
 #include <algorithm>
 
 #include "core/files/scalars.h"
@@ -73,6 +75,15 @@ bool is_broker(std::string_view text) {
 
 bool is_topic(std::string_view text) {
   return text.size() <= 1000 && text.find_first_of("+#") == kNone && !text.starts_with('$');
+}
+
+bool is_multicast_group(std::string_view text) {
+  in_addr address{};
+  return inet_pton(AF_INET, std::string(text).c_str(), &address) == 1 && IN_MULTICAST(ntohl(address.s_addr));
+}
+
+bool is_interface(std::string_view text) {
+  return is_made_of(text, ".-_");
 }
 
 bool is_listening_address(std::string_view text) {

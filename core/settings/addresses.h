@@ -30,6 +30,8 @@ bool is_mail_server(std::string_view text);
 bool is_broker(std::string_view text);
 bool is_topic(std::string_view text);
 bool is_listening_address(std::string_view text);
+bool is_multicast_group(std::string_view text);
+bool is_interface(std::string_view text);
 
 inline constexpr TextForm kMailboxForm{.expected = "an e-mail address", .fits = is_mailbox};
 inline constexpr TextForm kMailServerForm{.expected = "smtp://HOST:PORT, smtps://HOST:PORT, or nothing",
@@ -39,5 +41,9 @@ inline constexpr TextForm kBrokerForm{
     .expected = "mqtt://HOST:PORT, mqtts://HOST:PORT, or nothing", .may_be_empty = true, .fits = is_broker};
 inline constexpr TextForm kTopicForm{.expected = "a topic with no + or #", .fits = is_topic};
 inline constexpr TextForm kListeningForm{.expected = "ADDRESS:PORT", .fits = is_listening_address};
+inline constexpr TextForm kGroupForm{.expected = "an address from 224.0.0.0 to 239.255.255.255",
+                                     .fits = is_multicast_group};
+inline constexpr TextForm kInterfaceForm{
+    .expected = "a network interface's name, or nothing", .may_be_empty = true, .fits = is_interface};
 
 }  // namespace voxwatch

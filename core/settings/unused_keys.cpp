@@ -40,6 +40,7 @@ constexpr std::string_view kHardware =
 constexpr std::string_view kStealing = "oneTBB shares the work out as threads fall idle";
 constexpr std::string_view kBuffers = "pictures always come from a pool, whose buffers each fit one frame";
 constexpr std::string_view kNoNetwork = "there is no networking between machines";
+constexpr std::string_view kOnePort = "network.endpoint gives the port, for every transport";
 constexpr std::string_view kTuning =
     "a run never tunes itself; `voxwatch tune` does, and writes a settings file";
 
@@ -71,31 +72,18 @@ constexpr UnusedKey kUnusedKeys[] = {
     {"memory.pool.buffer_size_mb", kAmount, kBuffers},
     {"memory.pool.growth_factor", kAmount, kBuffers},
     {"memory.ring_buffer.frame_shape", kCounts, "each camera's source gives the size of its frames"},
-    {"network.transport", kText, kNoNetwork},
-    {"network.fallback", kText, kNoNetwork},
-    {"network.compression.algorithm", kText, kNoNetwork},
-    {"network.compression.level", kWhole, kNoNetwork},
-    {"network.compression.threshold_kb", kAmount, kNoNetwork},
-    {"network.batching.enabled", kSwitch, kNoNetwork},
-    {"network.batching.max_batch_size", kCount, kNoNetwork},
-    {"network.batching.max_delay_ms", kAmount, kNoNetwork},
-    {"network.batching.adaptive_sizing", kSwitch, kNoNetwork},
-    {"network.udp.port", kCount, kNoNetwork},
+    {"network.udp.port", kCount, kOnePort},
     {"network.udp.mtu", kCount, kHardware},
     {"network.udp.buffer_size_mb", kAmount, kHardware},
-    {"network.tcp.port", kCount, kNoNetwork},
-    {"network.tcp.nodelay", kSwitch, kNoNetwork},
-    {"network.tcp.quickack", kSwitch, kNoNetwork},
+    {"network.tcp.port", kCount, kOnePort},
+    {"network.tcp.nodelay", kSwitch, "Zenoh always turns off TCP's own delay"},
+    {"network.tcp.quickack", kSwitch, "Zenoh does not offer it"},
     {"network.tcp.buffer_size_mb", kAmount, kHardware},
     {"network.rdma.device", kText, kNoNetwork},
     {"network.rdma.port", kCount, kNoNetwork},
     {"network.rdma.gid_index", kCount, kNoNetwork},
     {"network.rdma.qp_depth", kCount, kNoNetwork},
-    {"network.multicast.enabled", kSwitch, kNoNetwork},
-    {"network.multicast.group", kText, kNoNetwork},
-    {"network.multicast.port", kCount, kNoNetwork},
-    {"network.multicast.ttl", kCount, kNoNetwork},
-    {"network.multicast.loop", kSwitch, kNoNetwork},
+    {"network.multicast.loop", kSwitch, "listeners on the engine's machine always hear the group"},
     {"auto_tuning.enabled", kSwitch, kTuning},
     {"auto_tuning.iterations", kCount, kTuning},
     {"auto_tuning.parameters.block_size", kCounts, kTuning},

@@ -61,6 +61,7 @@ std::vector<SiteCamera> true_cameras(const Scenario& scenario) {
     camera.fps = fps;
     camera.source.clear();
     camera.node.clear();
+    camera.spare_nodes.clear();
     camera.images.clear();
     if (camera.moves()) throw InputError(camera.place, "a simulated camera stands still; remove its poses");
     camera.clock.offset_s += share * scenario.errors.clock_spread_frames / fps;

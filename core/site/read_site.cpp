@@ -5,6 +5,7 @@
 #include "core/files/yaml_reader.h"
 #include "core/settings/assignments.h"
 #include "core/site/calibration_keys.h"
+#include "core/site/nodes.h"
 #include "core/site/site_file.h"
 #include "core/site/site_values.h"
 #include "core/site/source_address.h"
@@ -21,6 +22,19 @@ std::string read_name(const YamlNode& node) {
     node.fail_expecting(std::format("a name of 1 to {} bytes, on one line", kLongestName));
   }
   return std::string(trimmed(name));
+}
+
+void read_nodes(const YamlNode& node, SiteCamera& camera) {
+  constexpr std::size_t kMostNodes = 8;
+  const std::vector<YamlNode> items = node.is_list() ? node.items() : std::vector{node};
+  if (items.empty() || items.size() > kMostNodes)
+    node.fail_expecting(std::format("a node's name, or a list of 1 to {}", kMostNodes));
+  camera.node = read_name(items.front());
+  for (const YamlNode& item : std::span(items).subspan(1)) {
+    std::string name = read_name(item);
+    if (std::ranges::count(nodes_of(camera), name) > 0) item.fail(in_quotes(name) + " is in the list twice");
+    camera.spare_nodes.push_back(std::move(name));
+  }
 }
 
 Box read_volume(const YamlNode& node) {
@@ -60,7 +74,7 @@ SiteCamera read_camera(const YamlNode& node, const std::filesystem::path& file) 
     camera.source = resolved_source(value->text(), file);
     camera.source_place = value->place();
   }
-  if (const auto value = node.find("node")) camera.node = read_name(*value);
+  if (const auto value = node.find("node")) read_nodes(*value, camera);
   if (const auto value = node.find("role"))
     camera.role = static_cast<CameraRole>(value->choice(kCameraRoleWords));
   if (const auto value = node.find("fps")) camera.fps = value->real(1e-4, 1e6);

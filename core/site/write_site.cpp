@@ -7,6 +7,7 @@
 #include "core/geometry/camera_axes.h"
 #include "core/settings/settings_text.h"
 #include "core/site/calibration_keys.h"
+#include "core/site/nodes.h"
 #include "core/site/site_file.h"
 #include "core/site/site_values.h"
 #include "core/site/source_address.h"
@@ -78,7 +79,11 @@ std::string camera_lines(const SiteCamera& camera, const std::filesystem::path& 
     for (const auto& item : items) lines += "      - " + yaml(item) + "\n";
   };
   if (!camera.source.empty()) add("source", yaml(written_source(camera.source, file)));
-  if (!camera.node.empty()) add("node", yaml(camera.node));
+  if (!camera.spare_nodes.empty()) {
+    add_list("node", nodes_of(camera));
+  } else if (!camera.node.empty()) {
+    add("node", yaml(camera.node));
+  }
   if (camera.role != CameraRole::kTracking)
     add("role", kCameraRoleWords[static_cast<std::size_t>(camera.role)]);
   if (camera.fps) add("fps", number_text(*camera.fps));

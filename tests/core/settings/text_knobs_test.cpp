@@ -107,9 +107,9 @@ TEST(UnusedKeys, AreCheckedToldOnceAndKeptWhenSaved) {
   EXPECT_TRUE(mentions(flag_refusal("gpu.cuda.block_size=[16, x]"), {"block_size[1]", "'x'"}));
   EXPECT_TRUE(mentions(flag_refusal("network.udp.mut=1"), {"did you mean 'network.udp.mtu'?"}));
   EXPECT_EQ(
-      told_on_loading_twice({.sets = {"network.fallback=tcp", "network.tcp.port=1"}}),
-      "--set: network.fallback and network.tcp.port have no effect here, as there is no networking between "
-      "machines\n");
+      told_on_loading_twice({.sets = {"network.udp.port=2", "network.tcp.port=1"}}),
+      "--set: network.udp.port and network.tcp.port have no effect here, as network.endpoint gives the port, "
+      "for every transport\n");
   const std::string yaml = "system.name: 'Hill #2'\ngpu.cuda.block_size: [16, 16]\n";
   EXPECT_EQ(settings_yaml(read_assignments(YamlNode::parse(yaml, "site.yaml"))), yaml);
 }
