@@ -16,6 +16,7 @@ constexpr std::size_t kDecisionsKept = 64;
 constexpr double kHair = 1e-6;
 // The smoothed loads need this long to show a move.
 constexpr double kSettlingS = 0.98;
+constexpr double kLongestKeyFrameWaitS = 10;
 
 // Nearly all of the machine is worth risking for full quality. Where that is far out of reach, a little more
 // is not worth a late spell.
@@ -95,6 +96,7 @@ void Governor::give_up_work(const Reading& reading, const Pressure& pressure, co
   const auto fits = [&](const Levers& levers) {
     return forecast.load_under(share_out(levers)) < most_load_for(demand);
   };
+  if (shares.working() < working_again_ && now_s - taken_back_s_ < kLongestKeyFrameWaitS) moved_s_ = now_s;
   const bool may_recover = pressure.calm && now_s - moved_s_ >= kSettlingS;
   const Levers before = levers_;
   auto& [shed, rate, scale] = levers_;
@@ -102,6 +104,10 @@ void Governor::give_up_work(const Reading& reading, const Pressure& pressure, co
   const Room for_cameras{
       demand, [&](double fewer) { return may_recover && fits({static_cast<int>(fewer), rate, scale}); }};
   shed = shedding_.update(pressure, for_cameras, spent_, shares.most_shed(), shares.working(), now_s);
+  if (shed < before.shed) {
+    taken_back_s_ = now_s;
+    working_again_ = shares.working();
+  }
 
   shares.shed(shed);
   const double most_rate = shares.most_drop_rate();

@@ -50,6 +50,9 @@ class Governor {
   Balancer balancer_;
   Levers levers_;
   double moved_s_ = 0;  // when a lever or a camera last did
+  // When cameras were last taken back, and how many work once they have all had a key frame.
+  double taken_back_s_ = 0;
+  int working_again_ = 0;
   bool spent_ = false;
   Regime regime_;
   std::uint64_t decisions_ = 0;

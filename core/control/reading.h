@@ -24,7 +24,7 @@ struct WorkerFacts {
 };
 
 struct CameraReading {
-  bool working = true;  // it gives frames, or would if it were not shed
+  bool working = true;  // it gives frames, or would if there were time
   int worker = 0;
   double load = 0;  // its share of that worker, smoothed
 };

@@ -12,6 +12,7 @@ namespace {
 constexpr double kReadingS = 0.09;  // three steps at 30 a second
 constexpr double kSmoothingS = 0.4;
 constexpr double kLongestDecodingS = 0.5;
+constexpr double kBusyDecoder = 0.5;
 constexpr int kLeastJudgedSide = 64;
 
 void smooth(double& load, double busy_s, double span_s) {
@@ -135,10 +136,10 @@ void Supervisor::read_cameras(const Snapshot& snapshot) {
     const CameraStatus& camera = snapshot.cameras[i];
     frames += camera.frames + camera.drops.queue + camera.drops.late;
     lost += camera.drops.queue + camera.drops.late;
-    // A camera that is shed is silent on purpose.
-    const bool rests =
-        governor_->regime().cameras[i].shed && sources_[i] != nullptr && sources_[i]->link().trouble.empty();
-    reading_.cameras[i].working = rests || gives_frames(camera.state);
+    // A camera that is shed is silent on purpose, and one whose decoder is behind, for want of time.
+    const bool hindered = governor_->regime().cameras[i].shed || decoding_loads_[i] >= kBusyDecoder;
+    reading_.cameras[i].working = gives_frames(camera.state) ||
+                                  (hindered && sources_[i] != nullptr && sources_[i]->link().trouble.empty());
   }
   const std::int64_t offered = std::max<std::int64_t>(frames - std::exchange(frames_, frames), 1);
   reading_.lost_share = static_cast<double>(lost - std::exchange(lost_, lost)) / static_cast<double>(offered);

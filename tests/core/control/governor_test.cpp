@@ -64,6 +64,19 @@ TEST(Governor, ACameraIsNotTakenBackUntilItWouldFit) {
   EXPECT_EQ(machine.run(1.5, 0.5).given_up, "");
 }
 
+TEST(Governor, RoomIsNotGivenAwayAgainWhileCamerasAwaitTheirKeyFrames) {
+  Machine machine(12, {{"gpu0", "", true}});
+  machine.bus_bound = true;
+  machine.key_frame_s = 4;
+  machine.settings.adaptive.dropping.enabled = false;
+  machine.run(3, 3);
+  ASSERT_EQ(machine.shed(), 9);
+  machine.late_ticks = 0;
+  machine.run(20, 1.5);
+  EXPECT_EQ(machine.shed(), 6);
+  EXPECT_EQ(machine.late_ticks, 0);
+}
+
 TEST(Governor, ARecoveryThatWasUndoneWaitsUnlessTheDemandFalls) {
   Machine machine(8, {{"gpu0", "", true}});
   machine.bus_bound = true;

@@ -49,6 +49,7 @@ class Machine {
   std::vector<bool> failed, working;
   bool bus_bound = false;    // the scale then saves nothing
   double decoding = 0;       // the load of decoding all cameras
+  double key_frame_s = 0;    // for which a camera that is taken back stays silent
   double fixed_cost = 0.25;  // the share of a frame's that no scale saves
   // Its speed wavers, work queues up, a rescaled camera stalls, and loads read late and too high.
   bool lifelike = false;
@@ -62,14 +63,18 @@ class Machine {
     now_s_ += kTickS;
     Reading reading{.wall_s = now_s_, .site_time_s = now_s_, .gpu_percent = 100};
     for (const bool down : failed) reading.workers.push_back({.failed = down});
+    back_s_.resize(cameras.size());
     const double each = 1 / static_cast<double>(cameras.size());
     for (std::size_t i = 0; i < cameras.size(); ++i) {
       const CameraRegime& camera = regime.cameras[i];
       const int worker = failed[camera.worker] ? static_cast<int>(workers.size()) - 1 : camera.worker;
       const double cost =
           bus_bound ? 1 : fixed_cost + (1 - fixed_cost) / (camera.coarseness * camera.coarseness);
-      const double load = camera.shed ? 0 : demand * each * slowness[worker] * cost * (1 - camera.drop_rate);
-      reading.cameras.push_back({working[i], worker, load});
+      if (camera.shed) back_s_[i] = now_s_ + key_frame_s;
+      const bool returning = !camera.shed && now_s_ < back_s_[i];
+      const double load =
+          camera.shed || returning ? 0 : demand * each * slowness[worker] * cost * (1 - camera.drop_rate);
+      reading.cameras.push_back({working[i] && !returning, worker, load});
       reading.workers[worker].load += load;
       reading.decoding_load += camera.shed ? 0 : decoding * each;
     }
@@ -106,7 +111,7 @@ class Machine {
 
   std::optional<Governor> governor_;
   double backlog_s_ = 0, scale_ = 1;
-  std::vector<double> loads_;
+  std::vector<double> loads_, back_s_;
   double now_s_ = 0;
 };
 
