@@ -1,0 +1,39 @@
+// What the tests of raw frames share.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <functional>
+#include <string>
+#include <thread>
+
+#include "tests/support/cameras/loopback_socket.h"
+
+namespace voxwatch::testing {
+
+inline int free_port() {
+  return LoopbackSocket().bind_to(0);
+}
+
+inline bool eventually(const std::function<bool()>& holds) {
+  for (int tries = 0; tries < 6000; ++tries, std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+    if (holds()) return true;
+  }
+  return false;
+}
+
+// Its parameter is true for TCP, which UCX is then held to, here and in the programs that a test starts.
+class OverEachTransport : public ::testing::TestWithParam<bool> {
+ protected:
+  OverEachTransport() { GetParam() ? setenv("UCX_TLS", "tcp", 1) : unsetenv("UCX_TLS"); }
+  ~OverEachTransport() override { unsetenv("UCX_TLS"); }
+
+  static std::string transport() { return GetParam() ? "tcp (lo)" : "shared memory (cma)"; }
+};
+
+inline std::string transport_name(const ::testing::TestParamInfo<bool>& tcp) {
+  return tcp.param ? "Tcp" : "SharedMemory";
+}
+
+}  // namespace voxwatch::testing
