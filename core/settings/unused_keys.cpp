@@ -39,7 +39,6 @@ constexpr std::string_view kHardware =
     "Voxwatch changes no hardware setting; `voxwatch doctor`, given the same settings, compares and advises";
 constexpr std::string_view kStealing = "oneTBB shares the work out as threads fall idle";
 constexpr std::string_view kBuffers = "pictures always come from a pool, whose buffers each fit one frame";
-constexpr std::string_view kNoNetwork = "there is no networking between machines";
 constexpr std::string_view kOnePort = "network.endpoint gives the port, for every transport";
 constexpr std::string_view kTuning =
     "a run never tunes itself; `voxwatch tune` does, and writes a settings file";
@@ -79,10 +78,6 @@ constexpr UnusedKey kUnusedKeys[] = {
     {"network.tcp.nodelay", kSwitch, "Zenoh always turns off TCP's own delay"},
     {"network.tcp.quickack", kSwitch, "Zenoh does not offer it"},
     {"network.tcp.buffer_size_mb", kAmount, kHardware},
-    {"network.rdma.device", kText, kNoNetwork},
-    {"network.rdma.port", kCount, kNoNetwork},
-    {"network.rdma.gid_index", kCount, kNoNetwork},
-    {"network.rdma.qp_depth", kCount, kNoNetwork},
     {"network.multicast.loop", kSwitch, "listeners on the engine's machine always hear the group"},
     {"auto_tuning.enabled", kSwitch, kTuning},
     {"auto_tuning.iterations", kCount, kTuning},

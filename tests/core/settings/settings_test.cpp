@@ -28,7 +28,7 @@ std::string set_refusal(const std::string& flag) {
 // The first that the knob keeps as it is.
 std::string text_for(const Knob& knob) {
   for (const char* text : {"/it's #1: [a] folder", "[0, 'it''s #1']", "{'a: b': cpu}", "[{type: log}]",
-                           "o'neil@example.org", "[::1]:25"}) {
+                           "o'neil@example.org", "[::1]:25", "239.1.2.3"}) {
     try {
       if (knob.form.checked(knob.key, text, {}) == text) return text;
     } catch (const InputError&) {
