@@ -1,5 +1,6 @@
 add_subdirectory(cli)
 add_subdirectory(calibrate)
+add_subdirectory(library)
 if(VOXWATCH_CONSOLE)
   add_subdirectory(console)
 endif()

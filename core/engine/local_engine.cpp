@@ -6,6 +6,7 @@
 
 #include "core/compute/placement.h"
 #include "core/engine/camera_feed.h"
+#include "core/engine/fitting_settings.h"
 #include "core/engine/inputs.h"
 #include "core/engine/live_time.h"
 #include "core/engine/node_link.h"
@@ -25,13 +26,7 @@ constexpr double kSameTimeS = 1e-6;
 
 Sources sources_of(const Site& site, const Settings& settings, const EngineOptions& options) {
   require_trackable(site);
-  if (settings.faint.enabled && settings.objects.model != ObjectModel::kPoint)
-    throw InputError("faint.enabled seeks points, so objects.model must be 'point'");
-  if (settings.carving.min_cameras > std::ssize(site.cameras)) {
-    throw InputError(Place{site.file},
-                     "carving.min_cameras is " + std::to_string(settings.carving.min_cameras) +
-                         ", but the site has only " + std::to_string(site.cameras.size()) + " cameras");
-  }
+  require_fitting_settings(site, settings);
   std::vector<SiteCamera> here = site.cameras;
   if (options.nodes) std::erase_if(here, [](const SiteCamera& camera) { return !camera.node.empty(); });
   const std::ptrdiff_t count = std::max<std::ptrdiff_t>(std::ssize(here), 1);
