@@ -65,3 +65,4 @@ endif()
 
 add_subdirectory(live)
 add_subdirectory(layering)
+add_subdirectory(install)

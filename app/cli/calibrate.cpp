@@ -1,20 +1,12 @@
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
-
 #include "app/cli/calibrate_arguments.h"
 #include "app/cli/commands.h"
+#include "app/cli/sibling_program.h"
 
 namespace voxwatch::cli {
 
 // The solver is a program of its own, so that this one needs neither Ceres nor OpenCV.
 void add_calibrate(CommandLine& line, char** argv) {
-  declare_calibrate(line, [argv](const CalibrateArguments&) {
-    const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "voxwatch-calibrate";
-    execv(program.c_str(), argv);
-    throw std::system_error(errno, std::generic_category(), "cannot start " + program.string());
-  });
+  declare_calibrate(line, [argv](const CalibrateArguments&) { become_sibling("voxwatch-calibrate", argv); });
 }
 
 }  // namespace voxwatch::cli

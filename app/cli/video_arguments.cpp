@@ -1,24 +1,20 @@
 #include "app/cli/video_arguments.h"
 
-#include <unistd.h>
-
-#include <cerrno>
 #include <format>
 #include <limits>
 #include <memory>
-#include <system_error>
+
+#include "app/cli/sibling_program.h"
 
 namespace voxwatch::cli {
 
 void become_console(std::vector<std::string> words) {
-  const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "voxwatch-console";
-  words.insert(words.begin(), program);
+  words.insert(words.begin(), "voxwatch-console");
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
-  execv(program.c_str(), argv.data());
-  throw std::system_error(errno, std::generic_category(), "cannot start " + program.string());
+  become_sibling(words.front(), argv.data());
 }
 
 void start_video_export(const VideoArguments& arguments) {

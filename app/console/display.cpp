@@ -1,6 +1,8 @@
 #include "app/console/display.h"
 
 #include <QApplication>
+#include <QDir>
+#include <QFontDatabase>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -24,6 +26,13 @@ void explain_fatal_message(QtMsgType type, const QMessageLogContext&, const QStr
   std::_Exit(1);
 }
 
+// An installation brings its own, of which the system's fontconfig does not know.
+void add_installed_fonts() {
+  for (const QFileInfo& font :
+       QDir(QApplication::applicationDirPath() + "/../fonts").entryInfoList({"*.ttf"}))
+    QFontDatabase::addApplicationFont(font.filePath());
+}
+
 }  // namespace
 
 std::unique_ptr<QApplication> open_display() {
@@ -37,6 +46,7 @@ std::unique_ptr<QApplication> open_display() {
   auto application = std::make_unique<QApplication>(count, arguments.data());
   qInstallMessageHandler(usual);
   QApplication::setApplicationName("voxwatch");
+  add_installed_fonts();
   ui::apply_theme(*application);
   return application;
 }

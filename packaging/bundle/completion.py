@@ -1,0 +1,40 @@
+"""Shell completion, from what the program itself says of its commands, flags and settings."""
+
+import re
+import shlex
+
+from environment import output_of
+
+
+def _entries(help_text, heading):
+    """The first line of each entry in a section of --help."""
+    section = re.search(rf"^{heading}:\n(.*?)(?=^\S|\Z)", help_text, re.M | re.S)
+    return re.findall(r"^ {2,10}(\S.*)", section[1], re.M) if section else []
+
+
+def _words_by_place(program, presets):
+    """What may follow each command ("track"), and each of its flags that takes a value ("track --backend")."""
+    keys = re.findall(r"^\| `([\w.]+)` \|", output_of(program, "settings", "--reference"), re.M)
+    known_values = {"--preset": presets, "--set": [key + "=" for key in keys]}
+    overview = output_of(program, "--help")
+    commands = [entry.split()[0] for entry in _entries(overview, "SUBCOMMANDS")]
+    words = {}
+    for command in ["", *commands]:
+        words[command] = [] if command else list(commands)
+        for entry in _entries(output_of(program, command, "--help") if command else overview, "OPTIONS"):
+            flag, value = re.search(r"(--[\w-]+) ?(\S*)", entry).groups()
+            words[command].append(flag)
+            if choices := re.search(r"\{(.*)\}", value):
+                words[f"{command} {flag}"] = choices[1].split(",")
+            elif value:
+                words[f"{command} {flag}"] = known_values.get(flag, [])
+    return words
+
+
+def bash_completion(template, program, presets, scenarios):
+    places_of = {}
+    for place, words in _words_by_place(program, presets).items():
+        places_of.setdefault(" ".join(words), []).append(place)
+    cases = [f"    {' | '.join(map(shlex.quote, places))}) echo {shlex.quote(words)} ;;"
+             for words, places in places_of.items()]
+    return template.replace("@CASES@", "\n".join(cases)).replace("@SCENARIOS@", " ".join(scenarios))
