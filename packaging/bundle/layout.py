@@ -22,7 +22,8 @@ QT_PLUGINS = ["platforms/libqxcb.so", "platforms/libqwayland.so", "platforms/lib
 LOADED_BY = {
     "libQt6Gui.so": [f"lib/qt6/plugins/{plugin}" for plugin in QT_PLUGINS]
     + ["fonts/Ubuntu-[RB].ttf", "fonts/Ubuntu-RI.ttf", "fonts/DejaVuSans.ttf"],
-    "libucs.so": ["lib/ucx/libuc[mt]_*.so.0", "etc/ucx/ucx.conf"],
+    "libucs.so": [f"lib/ucx/libuct_{module}.so.0" for module in ["cma", "ib", "ib_efa", "ib_mlx5", "rdmacm"]]
+    + ["lib/libibverbs/*", "etc/ucx/ucx.conf"],
 }
 
 
@@ -65,7 +66,8 @@ def _link(link, target):
 def _add_programs(prefix, build, programs, environment):
     """Returns each one's packages."""
     home = prefix / HOME
-    binaries = {build / "bin" / name: (home / "bin" / name, "$ORIGIN/../lib") for name in programs}
+    beside = "$ORIGIN/../lib:$ORIGIN/../lib/libibverbs"
+    binaries = {build / "bin" / name: (home / "bin" / name, beside) for name in programs}
     binaries[build / "lib" / LIBRARY] = (prefix / "lib" / LIBRARY, "$ORIGIN/voxwatch/lib")
     files_of = {}
     for source, (target, search_path) in binaries.items():
