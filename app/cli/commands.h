@@ -13,6 +13,7 @@ void add_detect(CommandLine& line);
 void add_import(CommandLine& line);
 void add_project(CommandLine& line);
 void add_calibrate(CommandLine& line, char** argv);
+void add_node(CommandLine& line);
 void add_certificates(CommandLine& line);
 void add_check(CommandLine& line);
 void add_alerts(CommandLine& line);

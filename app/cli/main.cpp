@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     add_project(line);
     add_calibrate(line, argv);
     add_check(line);
+    add_node(line);
     add_certificates(line);
     add_settings(line);
     add_alerts(line);

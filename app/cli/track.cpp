@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <format>
+#include <iostream>
 #include <memory>
+#include <utility>
 
 #include "app/cli/commands.h"
 #include "app/cli/corrected_site.h"
@@ -11,7 +13,10 @@
 #include "app/cli/track_summary.h"
 #include "app/cli/track_table.h"
 #include "core/engine/inputs.h"
+#include "core/engine/network_status.h"
 #include "core/engine/tables.h"
+#include "core/files/words.h"
+#include "core/nodes/site_network.h"
 #include "core/outlets/reporting_engine.h"
 #include "core/smoothing/smoother.h"
 
@@ -68,6 +73,22 @@ void show_progress(const Engine& engine, const TrackRecording& recording, Progre
                               recording.progress()));
 }
 
+auto telling_of_waits() {
+  return [told = std::string()](const std::string& what) mutable {
+    if (std::exchange(told, what) != what) std::cerr << "Waiting for " + what + '\n';
+    return !interrupted();
+  };
+}
+
+void tell_of_nodes(const Engine& engine, ProgressBar& bar) {
+  const auto network = engine.network();
+  if (!network) return;
+  for (const NodeStatus& node : network->nodes) {
+    if (node.state == NodeState::kConnected)
+      bar.say(std::format("Node {} is connected, over {}", in_quotes(node.name), node.transport));
+  }
+}
+
 // Returns the faults, which have been shown.
 std::vector<Event> run_to_end(Engine& engine, const TrackRecording& recording, CorrectedSite& corrected,
                               ProgressBar& bar) {
@@ -111,18 +132,21 @@ void track(const TrackArguments& arguments) {
     }
     summary.add(snapshot);
   };
-  const auto engine = open_reporting_engine(site, settings,
-                                            {.live = arguments.live,
-                                             .duration_s = arguments.duration_s,
-                                             .preview_side_px = recording.preview_side_px(),
-                                             .evidence = arguments.smooth,
-                                             .on_step = write_step});
+  EngineOptions options{.live = arguments.live,
+                        .duration_s = arguments.duration_s,
+                        .preview_side_px = recording.preview_side_px(),
+                        .evidence = arguments.smooth,
+                        .on_step = write_step,
+                        .keep_waiting = telling_of_waits()};
+  const auto session = open_site_network(site, settings, options);
+  const auto engine = open_reporting_engine(site, settings, std::move(options));
   const EngineDescription& run = engine->description();
   recording.attach_to(*engine);
   file.begin();
 
   ProgressBar bar;
   bar.say(std::format("Back end: {} ({})", run.backend, run.backend_detail));
+  tell_of_nodes(*engine, bar);
   const std::vector<Event> faults = run_to_end(*engine, recording, corrected, bar);
   recording.finish(bar);
   if (engine->state() == EngineState::kFailed) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "core/files/input_error.h"
 #include "core/network/batcher.h"
@@ -13,6 +14,14 @@ namespace voxwatch {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kSilence(2000);
+
+void pause_until(Clock::time_point end, const std::stop_token& stop) {
+  std::mutex idle;
+  std::unique_lock lock(idle);
+  std::condition_variable_any().wait_until(lock, stop, end, [] { return false; });
+}
 
 class OpenInbox final : public Subscription {
  public:
@@ -41,13 +50,16 @@ class ZenohSession final : public Session {
   void fall_back_in_silence() {
     if (configs_.size() == 1 && configs_.front().protocol != "udp") return;
     watch_ = std::jthread([this](const std::stop_token& stop) {
-      constexpr auto kSilence = std::chrono::seconds(2);
-      std::mutex idle;
-      std::unique_lock lock(idle);
-      std::condition_variable_any never;
-      while (!never.wait_until(lock, stop, hearing_->last.load() + kSilence,
-                               [&] { return stop.stop_requested(); })) {
-        if (Clock::now() >= hearing_->last.load() + kSilence) try_next();
+      for (bool probed = false; !stop.stop_requested();) {
+        const Clock::time_point heard = hearing_->last;
+        pause_until(heard + kSilence, stop);
+        if (stop.stop_requested()) return;
+        if (hearing_->last.load() == heard) {
+          probed = false;
+          try_next();
+        } else if (chosen_ != 0 && !std::exchange(probed, true) && first_choice_answers(stop)) {
+          try_next();
+        }
       }
     });
   }
@@ -93,6 +105,23 @@ class ZenohSession final : public Session {
       hearing->shared_memory = shared_memory;
       inbox->take(key, bytes, shared_memory);
     });
+  }
+
+  // The engine may merely have appeared during the fallback's turn.
+  bool first_choice_answers(const std::stop_token& stop) {
+    const auto answered = std::make_shared<std::atomic<bool>>(false);
+    try {
+      const ZenohPeer probe(configs_.front().json);
+      std::unique_lock lock(wishes_mutex_);
+      for (const Wish& wish : wishes_)
+        probe.subscribe(wish.keys,
+                        [answered](std::string_view, std::string_view, bool) { *answered = true; });
+      lock.unlock();
+      pause_until(Clock::now() + kSilence / 2, stop);
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+    return *answered;
   }
 
   void try_next() {

@@ -70,8 +70,9 @@ void get_value(ByteReader& in, Value& value) {
   } else if constexpr (requires { value.has_value(); }) {
     bool present = false;
     get_value(in, present);
-    value.reset();
-    if (present) get_value(in, value.emplace(typename Value::value_type{}));
+    typename Value::value_type item{};
+    if (present) get_value(in, item);
+    value = present ? Value(std::move(item)) : Value();
   } else if constexpr (requires { value.size(); }) {
     // Item by item, so that a wrong count asks for no memory.
     value.clear();

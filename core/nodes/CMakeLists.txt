@@ -1,0 +1,1 @@
+voxwatch_library(nodes . PUBLIC voxwatch_network PRIVATE Threads::Threads)
