@@ -1,6 +1,7 @@
 #include "core/raw/grabber.h"
 
 #include <algorithm>
+#include <bit>
 #include <format>
 #include <future>
 
@@ -70,6 +71,14 @@ class Sender {
       grabber_.tell("camera " + in_quotes(camera_.name) + " " + state);
   }
 
+  // Tells at each doubling.
+  void count_refused(int more) {
+    const auto before = std::exchange(refused_, refused_ + more);
+    if (std::bit_width(refused_) == std::bit_width(before)) return;
+    grabber_.tell(std::format("camera {} has dropped {} of the engine's messages as malformed",
+                              in_quotes(camera_.name), refused_));
+  }
+
   Hello hello() const {
     const SourceInfo& info = supply_->info();
     return {camera_.node,     camera_.name, static_cast<std::uint8_t>(info.kind),
@@ -92,8 +101,10 @@ class Sender {
       if (channel.offer()) channel.decline();
       if (welcomed_) pass_on(channel);
       channel.turn(kMoment, bell_);
-      if (channel.take_refused() > 0 && !welcomed_)
-        return "its messages cannot be read: are both the same version?";
+      if (const int refused = channel.take_refused()) {
+        if (!welcomed_) return "its messages cannot be read: are both the same version?";
+        count_refused(refused);
+      }
       if (channel.silence() > kMostSilence) return "it is silent";
     }
     return {};
@@ -144,6 +155,7 @@ class Sender {
   std::shared_ptr<Context> context_;
   UcxOptions options_;
   std::string state_;
+  std::uint64_t refused_ = 0;
   bool welcomed_ = false, ended_ = false;  // of the present connection
   bool gives_up_ = false;                  // at the next InputError
 };
