@@ -1,5 +1,6 @@
 #include "core/nodes/node.h"
 
+#include <algorithm>
 #include <iostream>
 #include <memory>
 #include <thread>
@@ -7,6 +8,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/interruption.h"
 #include "core/engine/inputs.h"
+#include "core/raw/grabber.h"
+#include "core/raw/raw_link.h"
 
 namespace voxwatch::cli {
 namespace {
@@ -30,7 +33,8 @@ void serve(const NodeArguments& arguments) {
     ending.request_stop();
   });
   const auto tell = [](const std::string& text) { std::cerr << text + '\n'; };
-  // A grabber branches off here.
+  if (std::ranges::count(raw_nodes(settings.network), arguments.name) > 0)
+    return run_grabber(site, settings, arguments.name, ending.get_token(), tell);
   run_node(site, settings, arguments.name, ending.get_token(), tell);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/engine/network_status.h"
 #include "core/nodes/hub.h"
+#include "core/raw/raw_link.h"
 #include "core/site/nodes.h"
 
 namespace voxwatch {
@@ -56,7 +57,8 @@ std::shared_ptr<Session> open_site_network(const std::shared_ptr<const Site>& si
                                            EngineOptions& options) {
   std::vector<std::string> nodes = options.sources.empty() ? nodes_of(*site) : std::vector<std::string>{};
   std::vector<std::shared_ptr<NodeLink>> links;
-  // Grabbers are taken out of `nodes` here, and get a link of their own.
+  if (auto link = nodes.empty() ? nullptr : make_raw_link(site, settings)) links.push_back(std::move(link));
+  for (const std::string& grabber : raw_nodes(settings.network)) std::erase(nodes, grabber);
   std::shared_ptr<Session> session;
   if (!nodes.empty() || settings.network.serve) session = listen_as_engine(settings.network, nodes);
   if (!nodes.empty()) links.insert(links.begin(), make_hub(session, site, settings, nodes));
