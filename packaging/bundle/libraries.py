@@ -15,6 +15,7 @@ FROM_THE_SYSTEM = re.compile(r"(ld-linux-x86-64|lib(c|m|mvec|dl|rt|pthread|resol
 # counts. Desktop data and the machine's own state are the system's. All else, such as OpenSSL's configuration and
 # modules, leads where only root can write, and where the .deb has this very bundle.
 NEW_PREFIXES = [(rb"/etc/(fonts|xkb|machine-id|libibverbs\.d|libnl|rdma|krb5\.conf)|/var", b""),
+                (rb"/ssl/cert", b"/etc"),
                 (rb"/share/(X11|xkeyboard-config|fontconfig|fonts|icons|pixmaps|cursors)", b"/usr"),
                 (rb"", b"/usr/lib/voxwatch")]
 
