@@ -69,7 +69,7 @@ struct Row {
 };
 
 class Library : public ::testing::Test {
- protected:
+ public:
   Library() {
     options.site = site.c_str();
     options.user = this;
