@@ -7,6 +7,11 @@
 namespace voxwatch {
 namespace {
 
+// Far beyond any true time or figure of a blob, and small enough that what is worked out from them fits a
+// float.
+constexpr double kLatestS = 1e13;
+constexpr float kLargest = 1e12F;
+
 template <class Visit>
 void for_blob_columns(Visit visit) {
   visit([](auto& blob) -> auto& { return blob.centre_px.x; });
@@ -53,12 +58,12 @@ void get_runs(ByteReader& in, std::vector<Run>& runs) {
 // Carving trusts a packet to lie in its camera's picture.
 bool fits(const MotionPacket& packet, const Site& site) {
   if (packet.camera >= std::ssize(site.cameras) || packet.sight > Sight::kFrozen || packet.binning < 1 ||
-      !std::isfinite(packet.source_time_s)) {
+      !(std::abs(packet.source_time_s) <= kLatestS)) {
     return false;
   }
   const auto is_finite = [](const Blob& blob) {
     bool finite = true;
-    for_blob_columns([&](auto column) { finite = finite && std::isfinite(column(blob)); });
+    for_blob_columns([&](auto column) { finite = finite && std::abs(column(blob)) <= kLargest; });
     return finite;
   };
   if (!std::isfinite(packet.listed_sigmas) || !std::ranges::all_of(packet.blobs, is_finite)) return false;

@@ -92,8 +92,8 @@ std::shared_ptr<const Preview> decode_preview(const StoredPreview& stored) {
       std::make_shared<Preview>(PictureSize{frame->width, frame->height}, stored.binning, stored.bits);
   std::array<std::uint16_t, 256> levels{};
   for (std::int64_t i = 0; i < std::ssize(levels); ++i)
-    levels[i] = std::clamp<std::int64_t>(stored.black + i * (stored.white - stored.black) / 255, 0,
-                                         (1 << stored.bits) - 1);
+    levels[i] = std::clamp<std::int64_t>(stored.black + i * (std::int64_t{stored.white} - stored.black) / 255,
+                                         0, (1 << stored.bits) - 1);
   preview->pixels.resize(static_cast<std::size_t>(frame->width) * frame->height);
   for (std::ptrdiff_t y = 0; y < frame->height; ++y) {
     const std::uint8_t* row = frame->data[0] + y * frame->linesize[0];

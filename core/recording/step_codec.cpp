@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -14,6 +15,7 @@ namespace voxwatch {
 namespace {
 
 constexpr std::size_t kPointBytes = 128;
+constexpr double kLargestNumber = 1e100;  // of a point's, so that their products are finite
 constexpr std::uint32_t kPlainMotion = 1, kMotionWithDrops = 2;
 constexpr std::int64_t kNoStep = std::numeric_limits<std::int64_t>::min();
 
@@ -62,7 +64,10 @@ std::vector<TrackPoint> decode_points(std::string_view bytes) {
     track.id = in.get<std::uint32_t>();
     track.cameras = in.get<std::uint16_t>();
     track.measured = (in.get<std::uint16_t>() & 1) != 0;
-    for_numbers_of(track, [&](double& number) { number = in.get<double>(); });
+    for_numbers_of(track, [&](double& number) {
+      number = in.get<double>();
+      if (!(std::abs(number) <= kLargestNumber)) throw DamagedData();
+    });
     auto& rows = track.covariance.rows;
     rows[1].x = rows[0].y;
     rows[2].x = rows[0].z;

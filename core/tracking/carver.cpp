@@ -1,6 +1,7 @@
 #include "core/tracking/carver.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <tuple>
 
@@ -145,14 +146,16 @@ int Carver::load(std::span<const Witness> witnesses, Blobs blobs, double time_s)
 void Carver::load_runs(const SeenFrame& frame, Blobs blobs) {
   const auto view = static_cast<std::uint16_t>(views_.size() - 1);
   const auto wanted = [&](int blob) { return blobs == Blobs::kAll || !frame.explained(blob); };
+  const PictureSize size = views_.back().mask.size();
   for (const Run& run : frame.packet().runs) {
+    // A stored or received packet may claim a finer scale than the mask has.
+    if (run.y >= size.height || run.last_x >= size.width) continue;
     if (wanted(static_cast<int>(run.blob))) runs_.push_back({view, run.y, run.first_x, run.last_x});
   }
   if (frame.packet().sight != Sight::kPointsOnly) return;
   const auto in_mask = [&](float pixel, int side) {
     return static_cast<std::uint16_t>(std::clamp<double>((pixel + 0.5) / views_.back().binning, 0, side - 1));
   };
-  const PictureSize size = views_.back().mask.size();
   for (int i = 0; i < std::ssize(frame.blobs()); ++i) {
     const Vec2f centre = frame.blobs()[i].centre_px;
     const std::uint16_t x = in_mask(centre.x, size.width);
@@ -176,6 +179,7 @@ std::vector<Cell> Carver::cells_around(std::span<const Vec3> places) const {
   };
   std::vector<Cell> cells;
   for (const Vec3 place : places) {
+    if (!std::isfinite(norm(place))) continue;
     for (int corner = 0; corner < 8; ++corner) {
       const auto side = [&](int bit) { return (corner & bit) != 0 ? reach_m : -reach_m; };
       const Vec3 p = place - volume_.min + Vec3{side(1), side(2), side(4)};

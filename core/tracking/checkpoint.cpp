@@ -1,4 +1,9 @@
 // What each part of fusion carries from one step to the next. AimRefiner's list stands with its hidden state.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
 #include "core/tracking/fusion.h"
 #include "core/tracking/state_archive.h"
 
@@ -7,6 +12,36 @@ namespace {
 
 // Raise it when a list, or the meaning of a member, changes.
 constexpr std::uint64_t kLayout = 1;
+constexpr double kLatestS = 1e17;  // beyond the last frame of the fastest clock
+
+// Each is made of doubles alone. A checksum shows damage, but not a state that was unsound when it was
+// stored.
+template <class... Values>
+bool are_moderate(const Values&... values) {
+  constexpr double kLargest = 1e30;
+  const auto is_moderate = [](double number) { return std::abs(number) <= kLargest; };
+  return (std::ranges::all_of(std::bit_cast<std::array<double, sizeof(Values) / sizeof(double)>>(values),
+                              is_moderate) &&
+          ...);
+}
+
+bool is_sound(const Track& track) {
+  constexpr int kMostMeasurements = 500'000'000;
+  return are_moderate(track.filter, track.born_s, track.born_at, track.measured_at, track.extent_m,
+                      track.rig_covariance) &&
+         !std::isnan(track.measured_s) && track.measurements >= 0 &&
+         track.measurements <= kMostMeasurements && track.doubtful_measurements >= 0 &&
+         track.doubtful_measurements <= kMostMeasurements;
+}
+
+// Refining turns a camera by a few pixels, and never moves it.
+bool is_refined_from(const Pose& pose, const Pose& site_pose) {
+  const auto is_near = [](Vec3 axis, Vec3 site_axis) {
+    return norm(axis - site_axis) <= norm(site_axis) / 4;
+  };
+  return pose.position == site_pose.position &&
+         std::ranges::equal(pose.camera_from_world.rows, site_pose.camera_from_world.rows, is_near);
+}
 
 void carry_track(Track& track, StateArchive& archive) {
   auto& [filter, id, serial, born_s, measured_s, born_at, measured_at, measurements, doubtful,
@@ -53,11 +88,13 @@ void Witness::carry(StateArchive& archive, int index) {
     std::shared_ptr<const MotionPacket> packet = archive.restoring() ? nullptr : held[i].shared_packet();
     double time_s = archive.restoring() ? 0 : held[i].time_s();
     archive(packet, time_s);
-    StateArchive::require(packet->camera == index);
+    StateArchive::require(packet->camera == index && (!archive.restoring() || std::abs(time_s) <= kLatestS));
     if (archive.restoring()) held.emplace_back(std::move(packet), time_s);
     held[i].carry(archive);
   }
   if (!archive.restoring()) return;
+  StateArchive::require(are_moderate(pose, noise_px2, shortest_interval_s.value_or(0)) && noise_px2 > 0 &&
+                        (moving || is_refined_from(pose, site_pose)));
   turned =
       moving && count > 0 ? moving->calibrated_at(held.back().packet().source_time_s) : turned.moved_to(pose);
 }
@@ -71,6 +108,7 @@ void Crossings::carry(StateArchive& archive) {
 void FaintPlanner::carry(StateArchive& archive) {
   auto& [volume, seen_share] = *this;
   archive(seen_share);
+  StateArchive::require(!archive.restoring() || std::abs(seen_share) < 2);
 }
 
 void TrackList::carry(StateArchive& archive, std::size_t cameras) {
@@ -82,6 +120,7 @@ void TrackList::carry(StateArchive& archive, std::size_t cameras) {
     const auto fits = [&](const auto& list) { return list.size() == cameras; };
     StateArchive::require(fits(track.seen) &&
                           (fits(track.sampled_residuals) || track.sampled_residuals.empty()));
+    StateArchive::require(!archive.restoring() || is_sound(track));
   }
 }
 

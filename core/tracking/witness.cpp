@@ -1,6 +1,7 @@
 #include "core/tracking/witness.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace voxwatch {
@@ -35,7 +36,7 @@ bool Witness::retune(const SiteCamera& camera, const CarvingSettings& carving) {
 }
 
 void Witness::turn(Vec3 angles) {
-  if (moves()) return;
+  if (moves() || !std::isfinite(norm(angles))) return;
   Pose pose = site_pose_;
   for (Vec3& axis : pose.camera_from_world.rows) {
     const Vec3 swing = cross(axis, angles);
