@@ -2,13 +2,13 @@
 
 #include <GeographicLib/LocalCartesian.hpp>
 #include <algorithm>
-#include <cstring>
-#include <ctime>
 #include <format>
 #include <map>
 #include <numbers>
+#include <utility>
 
 #include "core/calibration/quantile.h"
+#include "core/files/dates.h"
 #include "core/files/scalars.h"
 #include "core/files/table_reader.h"
 #include "core/files/words.h"
@@ -19,32 +19,24 @@ namespace {
 
 constexpr std::size_t kMostLandmarks = 2000;
 
-double read_within(TableReader& table, std::size_t column, double least, double most) {
-  const double value = table.real(column);
-  if (value >= least && value <= most) return value;
-  table.fail(column, std::format("expected {}, found {}", describe_range("a number", least, most),
-                                 in_quotes(table.text(column))));
+// With the names that loggers and GPX converters give.
+HeaderRules point_rules() {
+  HeaderRules rules;
+  rules.one_of = {{"x", "y", "z"}, {"latitude", "longitude", "altitude"}};
+  rules.other_names = {{"lat", "latitude"},       {"lon", "longitude"},  {"lng", "longitude"},
+                       {"long", "longitude"},     {"alt", "altitude"},   {"ele", "altitude"},
+                       {"elevation", "altitude"}, {"timestamp", "time"}, {"datetime", "time"},
+                       {"date_time", "time"}};
+  return rules;
 }
 
 // x, y and z, or latitude, longitude and altitude.
 class PointColumns {
  public:
-  PointColumns(const TableReader& table, const std::filesystem::path& file)
-      : geographic_(!table.find_column("x") && table.find_column("latitude")) {
-    const std::array<std::string, 3> names =
-        geographic_ ? std::array<std::string, 3>{"latitude", "longitude", "altitude"}
-                    : std::array<std::string, 3>{"x", "y", "z"};
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      const auto column = table.find_column(names[i]);
-      if (!column) {
-        throw InputError(
-            {file},
-            std::format("no column named '{}'; a point takes x, y and z, or latitude, longitude and altitude",
-                        names[i]));
-      }
-      columns_[i] = *column;
-    }
-  }
+  explicit PointColumns(const TableReader& table)
+      : geographic_(!table.find_column("x") || !table.find_column("y") || !table.find_column("z")),
+        columns_{table.column(geographic_ ? "latitude" : "x"), table.column(geographic_ ? "longitude" : "y"),
+                 table.column(geographic_ ? "altitude" : "z")} {}
 
   bool geographic() const { return geographic_; }
 
@@ -56,9 +48,7 @@ class PointColumns {
 
   // The first geographic point becomes the origin, unless there is one.
   Vec3 read(TableReader& table, std::optional<GeographicOrigin>& origin) const {
-    const auto value = [&](int i, double least, double most) {
-      return read_within(table, columns_[i], least, most);
-    };
+    const auto value = [&](int i, double least, double most) { return table.real(columns_[i], least, most); };
     if (!geographic_) return {value(0, -1e7, 1e7), value(1, -1e7, 1e7), value(2, -1e7, 1e7)};
     const GeographicOrigin point{value(0, -90, 90), value(1, -180, 180), value(2, -20'000, 100'000)};
     if (!origin) origin = point;
@@ -73,21 +63,36 @@ class PointColumns {
   std::array<std::size_t, 3> columns_{};
 };
 
-// Seconds since 1970, from an ISO 8601 date and time. With no zone it is UTC.
-std::optional<double> parse_date(std::string text) {
-  constexpr std::size_t kDateLength = 10;
-  if (text.size() <= kDateLength || text[4] != '-') return std::nullopt;
-  if (text[kDateLength] == ' ') text[kDateLength] = 'T';
-  std::tm time{}, zone{};
-  const char* rest = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
-  if (rest == nullptr) return std::nullopt;
-  const std::size_t digits = *rest == '.' ? std::strspn(rest + 1, "0123456789") + 1 : 0;
-  const double fraction = parse_real("0" + std::string(rest, digits)).value_or(0);
-  rest += digits;
-  if (*rest != 0) rest = strptime(rest, "%z", &zone);
-  if (rest == nullptr || *rest != 0) return std::nullopt;
-  return static_cast<double>(timegm(&time) - zone.tm_gmtoff) + fraction;
-}
+// Seconds, or dates and times, whose date may have a column of its own.
+class TimeColumns {
+ public:
+  explicit TimeColumns(const TableReader& table)
+      : time_(table.column("time")), date_(table.find_column("date")) {}
+
+  // Dates count from the first one's whole second.
+  double read(TableReader& table) {
+    const std::string cell(table.text(time_));
+    const bool of_day = cell.find(':') != std::string::npos;
+    std::optional<UtcTime> utc = parse_utc(cell);
+    const std::string whole = !utc && of_day && date_ ? std::string(table.text(*date_)) + " " + cell : cell;
+    if (!utc) utc = parse_utc(whole);
+    if (std::exchange(first_, false) && utc) epoch_ = UtcTime{utc->seconds};
+    if (utc && epoch_) return utc->seconds_after(epoch_->seconds);
+    if (!utc && !epoch_ && !of_day) return table.real(time_, -kMaxTimeS / 2, kMaxTimeS / 2);
+    table.fail(time_,
+               "expected seconds in every row, or in every row a date and time with the year first, such as "
+               "2026-05-01T04:30:00.2Z; found " +
+                   in_quotes(whole));
+  }
+
+  const std::optional<UtcTime>& epoch() const { return epoch_; }
+
+ private:
+  std::size_t time_;
+  std::optional<std::size_t> date_;
+  std::optional<UtcTime> epoch_;
+  bool first_ = true;
+};
 
 void add_parts(Curve whole, std::vector<Curve>& parts, const std::filesystem::path& file) {
   std::ranges::stable_sort(whole, {}, &CurvePoint::time_s);
@@ -116,35 +121,19 @@ void add_parts(Curve whole, std::vector<Curve>& parts, const std::filesystem::pa
 }
 
 void read_reference(const std::filesystem::path& file, Survey& survey) {
-  TableReader table(file, {"time"});
-  const std::size_t time = table.column("time");
+  TableReader table(file, {"time"}, point_rules());
+  TimeColumns time(table);
   const std::optional<std::size_t> id = table.find_column("id");
-  const PointColumns point(table, file);
+  const PointColumns point(table);
   std::map<std::string, Curve> flyers;
-  std::optional<double> epoch_s;
   while (table.next_row()) {
     if (point.has_no_fix(table)) continue;
-    const std::optional<double> date_s = parse_date(std::string(table.text(time)));
-    if (date_s && flyers.empty()) epoch_s = std::floor(*date_s);
-    if (date_s.has_value() != epoch_s.has_value() ||
-        (!date_s && table.text(time).find(':') != std::string_view::npos)) {
-      table.fail(time,
-                 "expected seconds in every row, or in every row a date and time such as "
-                 "2026-05-01T04:30:00.2Z; found " +
-                     in_quotes(table.text(time)));
-    }
-    const double time_s =
-        date_s ? *date_s - *epoch_s : read_within(table, time, -kMaxTimeS / 2, kMaxTimeS / 2);
+    const double time_s = time.read(table);
     flyers[std::string(id ? table.text(*id) : "")].push_back({time_s, point.read(table, survey.origin)});
   }
   for (auto& [name, curve] : flyers) add_parts(std::move(curve), survey.reference, file);
   if (survey.reference.empty()) throw InputError({file}, "the log holds no movement");
-  if (!epoch_s) return;
-  const auto seconds = static_cast<std::time_t>(*epoch_s);
-  std::tm utc{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &utc));
-  survey.epoch = text.data();
+  if (time.epoch()) survey.epoch = time.epoch()->text();
 }
 
 std::vector<std::string> names_of(const Site& site) {
@@ -167,8 +156,8 @@ int read_camera(const TableReader& table, const Site& site) {
 
 // Each returns whether its points were geographic.
 bool read_positions(const std::filesystem::path& file, const Site& site, Survey& survey) {
-  TableReader table(file, {"camera"});
-  const PointColumns point(table, file);
+  TableReader table(file, {"camera"}, point_rules());
+  const PointColumns point(table);
   while (table.next_row()) {
     const int camera = read_camera(table, site);
     if (std::ranges::count(survey.positions, camera, &SurveyedPosition::camera) > 0) {
@@ -181,9 +170,9 @@ bool read_positions(const std::filesystem::path& file, const Site& site, Survey&
 }
 
 bool read_landmarks(const std::filesystem::path& file, const Site& site, Survey& survey) {
-  TableReader table(file, {"camera", "pixel_x", "pixel_y"});
+  TableReader table(file, {"camera", "pixel_x", "pixel_y"}, point_rules());
   const std::optional<std::size_t> name = table.find_column("name");
-  const PointColumns point(table, file);
+  const PointColumns point(table);
   while (table.next_row()) {
     if (survey.landmarks.size() == kMostLandmarks)
       throw InputError({file}, std::format("there are more than {} landmarks", kMostLandmarks));

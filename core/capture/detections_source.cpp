@@ -12,6 +12,8 @@
 namespace voxwatch {
 namespace {
 
+constexpr std::size_t kMostPointsAtOnce = 100'000;
+
 struct Detection {
   double time_s = 0;
   double y = 0;
@@ -37,7 +39,7 @@ double read_coordinate(TableReader& table, std::size_t column, int side_px, std:
 }
 
 std::vector<Detection> read_detections(const std::filesystem::path& file, std::optional<PictureSize> size) {
-  TableReader table(file, {"time", "x", "y"});
+  TableReader table(file, {"time", "x", "y"}, {.in_pixels = true});
   const std::size_t time = table.column("time");
   const std::size_t x = table.column("x");
   const std::size_t y = table.column("y");
@@ -51,6 +53,11 @@ std::vector<Detection> read_detections(const std::filesystem::path& file, std::o
   }
   std::ranges::sort(rows);
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  for (std::size_t i = kMostPointsAtOnce; i < rows.size(); ++i) {
+    if (rows[i].time_s != rows[i - kMostPointsAtOnce].time_s) continue;
+    throw InputError({file},
+                     std::format("more than {} points have the time {}", kMostPointsAtOnce, rows[i].time_s));
+  }
   return rows;
 }
 

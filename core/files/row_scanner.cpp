@@ -1,6 +1,7 @@
 #include "core/files/row_scanner.h"
 
 #include <algorithm>
+#include <string>
 
 #include "core/files/words.h"
 
@@ -11,7 +12,7 @@ bool RowScanner::next() {
   cells_.clear();
   line_ = next_line_++;
   for (bool row_ended = false; !row_ended;) {
-    cells_.push_back(take_cell());
+    cells_.push_back(cells_.size() < kMaxTableColumns ? take_cell() : take_line());
     row_ended = rest_.empty() || rest_.front() == '\n';
     if (!rest_.empty()) rest_.remove_prefix(1);
   }
@@ -27,7 +28,7 @@ std::string_view RowScanner::take_cell() {
   std::string_view cell = trimmed(rest_.substr(0, end));
   if (quote > 0 && cell.size() > quote + 1) {
     // Text follows the quote, so it was a stray one, which must not swallow the rows up to the next.
-    end = std::min({rest_.find(delimiter_), rest_.find('\n'), end});
+    end = std::min(rest_.substr(0, end).find_first_of(std::string{delimiter_, '\n'}), end);
     cell = trimmed(rest_.substr(0, end));
   } else if (quote > 0) {
     next_line_ += static_cast<int>(std::ranges::count(cell, '\n'));
@@ -35,6 +36,12 @@ std::string_view RowScanner::take_cell() {
   }
   rest_.remove_prefix(end);
   return cell;
+}
+
+std::string_view RowScanner::take_line() {
+  const std::string_view line = rest_.substr(0, rest_.find('\n'));
+  rest_.remove_prefix(line.size());
+  return line;
 }
 
 // 0 where the cell opens no quote, or never closes it.

@@ -7,6 +7,9 @@
 
 namespace voxwatch {
 
+// As many as a spreadsheet has. Of a row with more, the rest makes one more cell.
+inline constexpr std::size_t kMaxTableColumns = 16'384;
+
 class RowScanner {
  public:
   RowScanner() = default;
@@ -24,6 +27,7 @@ class RowScanner {
 
  private:
   std::string_view take_cell();
+  std::string_view take_line();
   std::size_t closing_quote() const;
 
   std::string_view rest_;

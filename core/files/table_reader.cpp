@@ -11,24 +11,6 @@
 namespace voxwatch {
 namespace {
 
-constexpr int kLastHeaderLine = 100;
-
-// NumPy writes its header as a comment.
-std::vector<std::string> names_in(std::string_view line, char delimiter) {
-  if (line.starts_with('#')) line.remove_prefix(1);
-  RowScanner scanner(line, delimiter, 1);
-  scanner.next();
-  std::vector<std::string> names;
-  for (const std::string_view cell : scanner.cells()) names.push_back(lower_case(cell));
-  return names;
-}
-
-std::vector<std::string> missing_from(const std::vector<std::string>& names,
-                                      std::vector<std::string> wanted) {
-  std::erase_if(wanted, [&](const std::string& name) { return std::ranges::count(names, name) > 0; });
-  return wanted;
-}
-
 // Whether digits are parted in threes, as in 12,345 or 1.234.567.
 bool is_grouped(std::string_view digits, char separator) {
   if (digits.starts_with('-') || digits.starts_with('+')) digits.remove_prefix(1);
@@ -41,6 +23,8 @@ bool is_grouped(std::string_view digits, char separator) {
 }
 
 std::optional<double> parse_with_mark(std::string_view cell, char mark) {
+  constexpr std::size_t kLongestNumber = 400;
+  if (cell.size() > kLongestNumber) return std::nullopt;
   const char separator = mark == ',' ? '.' : ',';
   if (const auto value = mark == '.' ? parse_real(cell) : std::nullopt) return value;
   std::string plain(cell);
@@ -76,56 +60,36 @@ bool is_comment(std::string_view cell) {
   return cell.starts_with('#') && std::ranges::count(kErrors, cell) == 0;
 }
 
-}  // namespace
-
-TableReader::TableReader(const std::filesystem::path& file, const std::vector<std::string>& required)
-    : origin_(file), text_(read_text_file(file, kMaxTableBytes)) {
-  find_header(required);
+// A row index has no name.
+bool holds_numbers(std::string_view name) {
+  constexpr std::array<std::string_view, 9> kNames{"",  "frame",    "time",      "x",       "y",
+                                                   "z", "latitude", "longitude", "altitude"};
+  return std::ranges::count(kNames, name) > 0;
 }
 
-void TableReader::find_header(const std::vector<std::string>& required) {
-  std::vector<std::string> fewest_missing = required;
-  Place likeliest{origin_};
-  std::string_view likeliest_line;
-  std::string_view rest = text_;
-  for (int number = 1; number <= kLastHeaderLine && !rest.empty(); ++number) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    for (const char delimiter : {',', ';', '\t', '|', ' '}) {
-      // A title is parted by spaces too, and may well mention the columns.
-      if (delimiter == ' ' && line.find_first_of(",;\t|") != std::string_view::npos) continue;
-      names_ = names_in(line, delimiter);
-      std::vector<std::string> missing = missing_from(names_, required);
-      if (missing.empty()) {
-        rows_ = RowScanner(rest, delimiter, number + 1);
-        header_line_ = number;
-        return;
-      }
-      if (missing.size() >= fewest_missing.size()) continue;
-      fewest_missing = std::move(missing);
-      likeliest.line = number;
-      likeliest_line = line;
-    }
-  }
-  const std::string needed = "the table needs a header with the columns " + listed(required, "and");
-  if (likeliest.line == 0)
-    throw InputError(likeliest, (text_.empty() ? "is empty; " : "no header; ") + needed);
-  throw InputError(likeliest, std::format("no column named {} in {}; {}", listed(fewest_missing),
-                                          in_quotes(likeliest_line), needed));
+}  // namespace
+
+TableReader::TableReader(const std::filesystem::path& file, const std::vector<std::string>& required,
+                         const HeaderRules& rules)
+    : origin_(file), text_(read_text_file(file, kMaxTableBytes)) {
+  if (std::ranges::count(text_, '\n') > kMaxTableLines)
+    throw InputError({origin_}, std::format("has more than {} lines", kMaxTableLines));
+  header_ = find_header(text_, required, rules, origin_);
+  rows_ = RowScanner(header_.rest, header_.delimiter, header_.line + 1);
 }
 
 std::optional<std::size_t> TableReader::find_column(std::string_view name) const {
-  const auto found = std::ranges::find(names_, name);
-  if (found == names_.end()) return std::nullopt;
-  if (std::ranges::count(names_, name) > 1) {
-    throw InputError({origin_, header_line_}, std::format("two columns are named '{}'; rename one", name));
+  const auto found = std::ranges::find(header_.names, name);
+  if (found == header_.names.end()) return std::nullopt;
+  if (std::ranges::count(header_.names, name) > 1) {
+    throw InputError({origin_, header_.line}, std::format("two columns are named '{}'; rename one", name));
   }
-  return found - names_.begin();
+  return found - header_.names.begin();
 }
 
 std::size_t TableReader::column(std::string_view name) const {
   const auto found = find_column(name);
-  if (!found) throw InputError({origin_, header_line_}, std::format("no column named '{}'", name));
+  if (!found) throw InputError({origin_, header_.line}, std::format("no column named '{}'", name));
   return *found;
 }
 
@@ -133,11 +97,12 @@ bool TableReader::next_row() {
   while (rows_.next()) {
     if (!holds_data()) continue;
     const auto& cells = rows_.cells();
-    for (std::size_t i = names_.size(); i < cells.size(); ++i) {
+    for (std::size_t i = header_.names.size(); i < cells.size(); ++i) {
       if (cells[i].empty()) continue;
       throw InputError(
           {origin_, rows_.line(), static_cast<int>(i + 1)},
-          std::format("this row has {} cells, and the header {}{}", cells.size(), names_.size(),
+          std::format("this row has {}{} cells, and the header {}{}",
+                      cells.size() > kMaxTableColumns ? "at least " : "", cells.size(), header_.names.size(),
                       rows_.delimiter() == ',' ? "; with decimal commas, part cells by ';'" : ""));
     }
     return true;
@@ -148,14 +113,21 @@ bool TableReader::next_row() {
 bool TableReader::holds_data() const {
   const auto& cells = rows_.cells();
   if (std::ranges::all_of(cells, &std::string_view::empty)) return false;
-  if (is_comment(cells.front())) return false;
-  return !std::ranges::equal(cells, names_, {}, lower_case);
+  if (std::ranges::equal(cells, header_.written, {}, lower_case)) return false;
+  if (!is_comment(cells.front())) return true;
+  const bool may_be_data = cells.size() == header_.names.size() && cells.front().find_first_not_of("# ") == 1;
+  if (!may_be_data || holds_numbers(header_.names.front()) ||
+      lower_case(cells.front().substr(1)) == header_.written.front())
+    return false;
+  fail(0, in_quotes(cells.front()) +
+              " may be a name or start a comment; leave out the '#' of a name, or put a space after that of "
+              "a comment");
 }
 
 std::string_view TableReader::text(std::size_t column) const {
   if (column < rows_.cells().size()) return rows_.cells()[column];
   fail(column, std::format("the row ends before it, with {} as cell {} of {}",
-                           in_quotes(rows_.cells().back()), rows_.cells().size(), names_.size()));
+                           in_quotes(rows_.cells().back()), rows_.cells().size(), header_.names.size()));
 }
 
 bool TableReader::is_blank(std::size_t column) const {
@@ -172,6 +144,13 @@ double TableReader::real(std::size_t column) {
   if (!value) fail(column, "expected a number, found " + (cell.empty() ? "nothing" : in_quotes(cell)));
   if (has_mark && cell[mark_at] != decimal_mark_) require_decimal_mark(column, cell[mark_at]);
   return *value;
+}
+
+double TableReader::real(std::size_t column, double least, double most) {
+  const double value = real(column);
+  if (value >= least && value <= most) return value;
+  fail(column, std::format("expected {}, found {}", describe_range("a number", least, most),
+                           in_quotes(text(column))));
 }
 
 void TableReader::require_decimal_mark(std::size_t column, char mark) {
@@ -200,7 +179,7 @@ std::int64_t TableReader::whole(std::size_t column) const {
 
 void TableReader::fail(std::size_t column, const std::string& cause) const {
   throw InputError({origin_, rows_.line(), static_cast<int>(column + 1)},
-                   std::format("column '{}': {}", names_[column], cause));
+                   std::format("column '{}': {}", header_.names[column], cause));
 }
 
 }  // namespace voxwatch

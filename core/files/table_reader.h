@@ -12,15 +12,18 @@
 
 #include "core/files/input_error.h"
 #include "core/files/row_scanner.h"
+#include "core/files/table_header.h"
 
 namespace voxwatch {
 
 inline constexpr std::size_t kMaxTableBytes = std::size_t{2} << 30;
+inline constexpr int kMaxTableLines = 100'000'000;
 
 class TableReader {
  public:
-  // The header is the first line that names all of `required`. Names are given in lower case.
-  TableReader(const std::filesystem::path& file, const std::vector<std::string>& required);
+  // The header is a line that names all of `required`. Names are given in lower case.
+  TableReader(const std::filesystem::path& file, const std::vector<std::string>& required,
+              const HeaderRules& rules = {});
   TableReader(const TableReader&) = delete;
   TableReader& operator=(const TableReader&) = delete;
 
@@ -34,21 +37,20 @@ class TableReader {
   // Empty, or a word for it such as NaN, NA or null.
   bool is_blank(std::size_t column) const;
   double real(std::size_t column);
+  double real(std::size_t column, double least, double most);
   std::int64_t whole(std::size_t column) const;
 
   // "cam0.csv:12:2: column 'x': <cause>"
   [[noreturn]] void fail(std::size_t column, const std::string& cause) const;
 
  private:
-  void find_header(const std::vector<std::string>& required);
   bool holds_data() const;
   void require_decimal_mark(std::size_t column, char mark);
 
   std::string origin_;
   std::string text_;
+  TableHeader header_;
   RowScanner rows_;
-  std::vector<std::string> names_;
-  int header_line_ = 0;
   char decimal_mark_ = 0;  // one for the whole table, fixed by the first number that has one
   int decimal_mark_line_ = 0;
 };

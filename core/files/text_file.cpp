@@ -16,6 +16,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// With no byte-order mark, UTF-16 shows by the zero byte beside each of its first ASCII letters.
+std::optional<std::endian> utf16_order(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return std::endian::little;
+  if (bytes.starts_with("\xFE\xFF")) return std::endian::big;
+  if (bytes.size() < 4) return std::nullopt;
+  if (bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0) return std::endian::little;
+  if (bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 && bytes[3] != 0) return std::endian::big;
+  return std::nullopt;
+}
+
+void require_text(std::string_view start, const Place& place) {
+  if (start.starts_with("PK\3\4") || start.starts_with("\xD0\xCF\x11\xE0"))
+    throw InputError(place, "is not a text file, but a workbook or an archive; save a table as CSV");
+  if (start.find('\0') != std::string_view::npos)
+    throw InputError(place, "is not a text file; save it as plain text, in UTF-8 or UTF-16");
+}
+
 std::string read_bytes(const fs::path& file, std::size_t max_bytes) {
   const Place place{file};
   std::error_code no_size;
@@ -28,14 +45,16 @@ std::string read_bytes(const fs::path& file, std::size_t max_bytes) {
     throw InputError(place, std::format("is larger than the {:g} MiB allowed for a file of this kind",
                                         static_cast<double>(max_bytes) / (1 << 20)));
   };
+  const std::size_t size = fs::file_size(file, no_size);
+  if (!no_size) require_within_limit(size);
   std::string bytes;
-  if (const std::size_t size = fs::file_size(file, no_size); !no_size) {
-    require_within_limit(size);
-    bytes.reserve(size);
-  }
   std::array<char, 1 << 16> block{};
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
-    bytes.append(block.data(), stream.gcount());
+    const std::string_view part(block.data(), stream.gcount());
+    // A video that is named by mistake is not read to its end.
+    if (bytes.empty() && !utf16_order(part)) require_text(part, place);
+    if (bytes.empty() && !no_size) bytes.reserve(size);
+    bytes += part;
     require_within_limit(bytes.size());
   }
   if (stream.bad()) throw InputError(place, "cannot be read: " + std::generic_category().message(errno));
@@ -48,16 +67,6 @@ void append_utf8(std::string& text, char32_t code) {
       static_cast<int>(code >= 0x80) + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
   text += static_cast<char>(kLeads[trailing] | code >> (6 * trailing));
   for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
-// With no byte-order mark, UTF-16 shows by the zero byte beside each of its first ASCII letters.
-std::optional<std::endian> utf16_order(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return std::endian::little;
-  if (bytes.starts_with("\xFE\xFF")) return std::endian::big;
-  if (bytes.size() < 4) return std::nullopt;
-  if (bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0) return std::endian::little;
-  if (bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 && bytes[3] != 0) return std::endian::big;
-  return std::nullopt;
 }
 
 std::string from_utf16(std::string_view bytes, std::endian order) {
@@ -80,13 +89,20 @@ std::string from_utf16(std::string_view bytes, std::endian order) {
 }
 
 bool is_utf8(std::string_view bytes) {
-  int awaited = 0;
-  for (const char byte : bytes) {
-    const int ones = std::countl_one(static_cast<unsigned char>(byte));
-    if ((ones == 1) != (awaited > 0) || ones > 4) return false;
-    awaited = ones > 1 ? ones - 1 : awaited - ones;
+  constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};  // by the number of bytes
+  for (std::size_t at = 0; at < bytes.size();) {
+    const auto lead = static_cast<unsigned char>(bytes[at++]);
+    if (lead < 0x80) continue;
+    const int length = std::countl_one(lead);
+    if (length < 2 || length > 4) return false;
+    char32_t code = lead & (0x7FU >> length);
+    for (int i = 1; i < length; ++i, ++at) {
+      if (at == bytes.size() || (bytes[at] & 0xC0) != 0x80) return false;
+      code = code << 6 | (bytes[at] & 0x3F);
+    }
+    if (code < kLeast[length] || code > 0x10FFFF || (code & ~0x7FFU) == 0xD800) return false;
   }
-  return awaited == 0;
+  return true;
 }
 
 std::string from_windows_1252(std::string_view bytes) {
@@ -111,16 +127,28 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
+// Files that were joined have one at the start of each.
+void drop_byte_order_marks(std::string& text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  std::size_t kept = text.find(kMark);
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size();) {
+    if (text[at] == kMark.front() && text.compare(at, kMark.size(), kMark) == 0) {
+      at += kMark.size();
+    } else {
+      text[kept++] = text[at++];
+    }
+  }
+  text.resize(kept);
+}
+
 }  // namespace
 
 std::string read_text_file(const fs::path& file, std::size_t max_bytes) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string text = read_bytes(file, max_bytes);
   if (const auto order = utf16_order(text)) text = from_utf16(text, *order);
-  if (text.find('\0') != std::string::npos) {
-    throw InputError(Place{file}, "is not a text file; save it as plain text, in UTF-8 or UTF-16");
-  }
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  require_text(text, Place{file});
+  drop_byte_order_marks(text);
   if (!is_utf8(text)) text = from_windows_1252(text);
   unify_line_ends(text);
   return text;

@@ -11,6 +11,9 @@ namespace voxwatch {
 
 using Kind = YamlTree::Kind;
 
+// Each of a list's many items holds its own path.
+constexpr std::size_t kLongestKeyShown = 100;
+
 YamlNode YamlNode::read(const std::filesystem::path& file) {
   return parse(read_text_file(file, kMaxYamlBytes), file);
 }
@@ -114,11 +117,18 @@ void YamlNode::allow_keys(const std::vector<std::string>& keys) const {
 
 std::optional<YamlNode> YamlNode::find(std::string_view key) const {
   require_map();
+  std::optional<YamlNode> found;
   for (std::size_t i = 0; i < tree_->children.size(); ++i) {
     const YamlTree::Child& entry = tree_->children[i];
-    if (entry.key->text == key && entry.value->kind != Kind::kEmpty) return child(i);
+    if (entry.key->text != key || entry.value->kind == Kind::kEmpty) continue;
+    // XML may repeat an element, and TOML a key in another case.
+    if (found) {
+      throw InputError(child(i).key_place(), std::format("duplicate key {}; it is also on line {}",
+                                                         in_quotes(key), found->key_place().line));
+    }
+    found = child(i);
   }
-  return std::nullopt;
+  return found;
 }
 
 YamlNode YamlNode::at(std::string_view key) const {
@@ -136,6 +146,10 @@ void YamlNode::fail_expecting(const std::string& what) const {
   if (is_empty()) found = "nothing";
   if (is_list()) found = std::format("a list of {}", tree_->children.size());
   if (is_map()) found = "keys with values";
+  std::string pointed = tree_->text;
+  std::ranges::replace(pointed, ',', '.');
+  if (pointed != tree_->text && parse_real(pointed))
+    found += "; write a number with a decimal point, and no comma";
   fail(std::format("expected {}, found {}", what, found));
 }
 
@@ -144,8 +158,8 @@ YamlNode YamlNode::child(std::size_t index) const {
   node.origin_ = origin_;
   node.key_ = tree_->children[index].key;
   node.tree_ = tree_->children[index].value;
-  node.path_ =
-      node.key_ ? path_ + (path_.empty() ? "" : ".") + node.key() : std::format("{}[{}]", path_, index);
+  node.path_ = node.key_ ? path_ + (path_.empty() ? "" : ".") + node.key_->text.substr(0, kLongestKeyShown)
+                         : path_ + "[" + std::to_string(index) + "]";
   return node;
 }
 

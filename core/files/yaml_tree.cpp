@@ -4,10 +4,12 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <format>
+#include <istream>
 #include <map>
 #include <ranges>
-#include <sstream>
+#include <streambuf>
 #include <utility>
 
 #include "core/files/input_error.h"
@@ -19,10 +21,54 @@ namespace {
 using Kind = YamlTree::Kind;
 using Tree = std::shared_ptr<const YamlTree>;
 
+// Within brackets yaml-cpp may scan to their end before it reports anything, and holds some hundred bytes for
+// each mark that it passes. So it is fed in pieces, and stopped where it runs too far ahead.
+class Feed : public std::streambuf {
+ public:
+  Feed(std::string_view text, std::string origin) : rest_(text), origin_(std::move(origin)) {}
+
+  void note_progress(int line) {
+    line_ = line;
+    marks_ = 0;
+  }
+
+ protected:
+  int_type underflow() override {
+    constexpr std::size_t kPieceBytes = 4096;
+    constexpr std::ptrdiff_t kMostMarks = 250'000;
+    if (rest_.empty()) return traits_type::eof();
+    piece_ = rest_.substr(0, kPieceBytes);
+    rest_.remove_prefix(piece_.size());
+    marks_ += std::ranges::count_if(piece_, [](char letter) {
+      return std::string_view(",:[]{}?&*!\"'#").find(letter) != std::string_view::npos;
+    });
+    if (marks_ > kMostMarks) {
+      throw InputError(
+          {origin_, line_},
+          std::format("what starts here holds more than {} commas, brackets and other marks", kMostMarks));
+    }
+    setg(piece_.data(), piece_.data(), piece_.data() + piece_.size());
+    return traits_type::to_int_type(piece_.front());
+  }
+
+ private:
+  std::string_view rest_;
+  std::string origin_;
+  std::string piece_;
+  std::ptrdiff_t marks_ = 0;
+  int line_ = 1;
+};
+
+// With every alias written out.
+struct Bulk {
+  std::size_t values = 0;
+  std::size_t bytes = 0;
+};
+
 // yaml-cpp's own nodes take duplicate keys silently and set no limits, so the tree is built from its events.
 class TreeBuilder : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(std::string origin) : origin_(std::move(origin)) {}
+  TreeBuilder(std::string origin, Feed& feed) : origin_(std::move(origin)), feed_(feed) {}
 
   Tree root() const { return root_ ? root_ : std::make_shared<YamlTree>(); }
 
@@ -38,14 +84,16 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
     open(at(mark, Kind::kScalar), anchor);
+    count(at(mark), {0, text.size()});
     open_.back().tree.text = text;
     close();
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) fail(at(mark), "an alias stands inside the value that it names");
-    count(at(mark), found->second.values);
-    attach(found->second.tree);
+    require_shallow(at(mark), found->second.depth);
+    count(at(mark), found->second.bulk);
+    attach(found->second.tree, found->second.depth);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
@@ -62,14 +110,16 @@ class TreeBuilder : public YAML::EventHandler {
   struct Unfinished {
     YamlTree tree;
     YAML::anchor_t anchor = YAML::NullAnchor;
-    std::size_t values_before = 0;
-    Tree key;  // whose value comes next
+    Bulk before;
+    std::size_t depth = 0;  // of what it holds
+    Tree key;               // whose value comes next
     std::map<std::string, int> key_lines;
     Tree to_merge;
   };
   struct Anchored {
     Tree tree;
-    std::size_t values = 0;
+    Bulk bulk;
+    std::size_t depth = 0;
   };
 
   static YamlTree at(const YAML::Mark& mark, Kind kind = Kind::kEmpty) {
@@ -80,16 +130,25 @@ class TreeBuilder : public YAML::EventHandler {
     throw InputError({origin_, where.line, where.column}, cause);
   }
 
-  void count(const YamlTree& where, std::size_t values) {
-    values_ += values;
-    if (values_ <= kMaxYamlValues) return;
-    fail(where, std::format("more than {} values, counting those that aliases repeat", kMaxYamlValues));
+  void count(const YamlTree& where, Bulk more) {
+    feed_.note_progress(where.line);
+    bulk_ = {bulk_.values + more.values, bulk_.bytes + more.bytes};
+    if (bulk_.values > kMaxYamlValues)
+      fail(where, std::format("more than {} values, counting those that aliases repeat", kMaxYamlValues));
+    if (bulk_.bytes > kMaxYamlBytes)
+      fail(where, std::format("more than {} MiB of text, counting what aliases repeat", kMaxYamlBytes >> 20));
+  }
+
+  void require_shallow(const YamlTree& where, std::size_t depth) const {
+    if (open_.size() + depth > kMaxYamlDepth)
+      fail(where, std::format("nested more than {} deep", kMaxYamlDepth));
   }
 
   void open(YamlTree tree, YAML::anchor_t anchor) {
-    if (open_.size() > kMaxYamlDepth) fail(tree, std::format("nested more than {} deep", kMaxYamlDepth));
-    count(tree, 1);
-    open_.push_back({std::move(tree), anchor, values_ - 1});
+    require_shallow(tree, 0);
+    const Bulk before = bulk_;
+    count(tree, {1, 0});
+    open_.push_back({std::move(tree), anchor, before});
   }
 
   void close() {
@@ -101,8 +160,9 @@ class TreeBuilder : public YAML::EventHandler {
       merge(*done.to_merge, done);
     }
     const Tree tree = std::make_shared<YamlTree>(std::move(done.tree));
-    if (done.anchor != YAML::NullAnchor) anchors_[done.anchor] = {tree, values_ - done.values_before};
-    attach(tree);
+    const Bulk own{bulk_.values - done.before.values, bulk_.bytes - done.before.bytes};
+    if (done.anchor != YAML::NullAnchor) anchors_[done.anchor] = {tree, own, done.depth};
+    attach(tree, done.depth);
   }
 
   void merge(const YamlTree& from, Unfinished& map) const {
@@ -112,7 +172,7 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
-  void attach(const Tree& tree) {
+  void attach(const Tree& tree, std::size_t depth) {
     if (open_.empty()) {
       if (tree->kind == Kind::kEmpty) return;
       if (root_) fail(*tree, "a second YAML document starts here; a file holds only one");
@@ -120,6 +180,7 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     Unfinished& parent = open_.back();
+    parent.depth = std::max(parent.depth, depth + 1);
     if (parent.tree.kind == Kind::kMap && !parent.key) {
       parent.key = new_key(*tree, parent);
     } else if (Tree key = std::exchange(parent.key, nullptr); key && key->text == "<<") {
@@ -140,9 +201,10 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   std::string origin_;
+  Feed& feed_;
   std::vector<Unfinished> open_;
   std::map<YAML::anchor_t, Anchored> anchors_;
-  std::size_t values_ = 0;
+  Bulk bulk_;
   int document_start_ = -1;
   Tree root_;
 };
@@ -179,15 +241,18 @@ bool is_indented_by_tab(std::string_view text, int line_index) {
 
 std::shared_ptr<const YamlTree> parse_yaml_tree(std::string_view text, const std::string& origin) {
   refuse_pasted_marks(text, origin);
-  std::istringstream stream{std::string(text)};
-  TreeBuilder builder(origin);
+  Feed feed(text, origin);
+  std::istream stream(&feed);
+  TreeBuilder builder(origin, feed);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const std::string cause =
+    std::string cause =
         is_indented_by_tab(text, error.mark.line) ? "indent by spaces, not by a tab" : error.msg;
+    if (cause.find("escape character") != std::string::npos || cause.find("hex number") != std::string::npos)
+      cause = "within double quotes a backslash starts an escape; put a Windows path in single quotes";
     throw InputError({origin, error.mark.line + 1, error.mark.column + 1},
                      "this is not valid YAML: " + cause);
   }

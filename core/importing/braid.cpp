@@ -84,7 +84,7 @@ void read_braid(const YamlNode& root, Findings& findings) {
     set_projection(camera, matrices[i],
                    metres ? findings.known_unit_m() : findings.unknown_unit_m(camera.place));
     if (const auto lens = node.find("non_linear_parameters")) add_distortion(*lens, y_up, camera);
-    findings.add(std::move(camera));
+    findings.add_named(std::move(camera));
   }
 }
 

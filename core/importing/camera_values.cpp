@@ -5,6 +5,7 @@
 #include <format>
 
 #include "core/files/words.h"
+#include "core/files/yaml_tree.h"
 #include "core/geometry/rotation.h"
 #include "core/site/calibration_keys.h"
 #include "core/site/site_values.h"
@@ -14,7 +15,8 @@ namespace voxwatch::importing {
 std::vector<std::string_view> words_of(std::string_view text) {
   constexpr std::string_view kGaps = " \t\n,;";
   std::vector<std::string_view> words;
-  for (std::size_t at = text.find_first_not_of(kGaps); at != std::string_view::npos;) {
+  for (std::size_t at = text.find_first_not_of(kGaps);
+       at != std::string_view::npos && words.size() <= kMaxYamlValues;) {
     const std::size_t end = text.find_first_of(kGaps, at);
     words.push_back(text.substr(at, end - at));
     at = text.find_first_not_of(kGaps, end);

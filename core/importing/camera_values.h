@@ -12,7 +12,7 @@
 
 namespace voxwatch::importing {
 
-// Parted by spaces, tabs, commas or semicolons.
+// Parted by spaces, tabs, commas or semicolons. It stops past a million.
 std::vector<std::string_view> words_of(std::string_view text);
 
 // By rows: from lists within lists, a matrix with its `data`, or numbers in one text.

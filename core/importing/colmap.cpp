@@ -18,6 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string_view>;
 
+// Of images, and of lenses: about as many poses as a site file holds.
+constexpr std::size_t kMostEntries = 30'000;
+
 struct Model {
   std::string_view name;
   std::size_t focals, terms;
@@ -77,7 +80,8 @@ void set_terms(std::string_view model, std::vector<double> k, SiteCamera& camera
 
 SiteCamera read_lens(const Words& words, const Place& place, Findings& findings) {
   if (words.size() < 4) throw InputError(place, "expected CAMERA_ID, MODEL, WIDTH, HEIGHT and PARAMS[]");
-  const auto* const model = std::ranges::find(kModels, words[1], &Model::name);
+  const auto* const model =
+      std::ranges::find(kModels, lower_case(words[1]), [](const Model& one) { return lower_case(one.name); });
   if (model == kModels.end())
     throw InputError(place, std::format("the camera model {} cannot be modelled", in_quotes(words[1])));
   const std::size_t count = model->focals + 2 + model->terms;
@@ -115,13 +119,18 @@ std::vector<Image> read_images(const TextFile& file, Findings& findings) {
     points_line = number + 1;
     const Place place{file.origin, number};
     const Words words = words_of(line);
+    if (images.size() == kMostEntries)
+      throw InputError(place, std::format("more than {} images", kMostEntries));
     if (words.size() < 10)
       throw InputError(place, "expected IMAGE_ID, QW, QX, QY, QZ, TX, TY, TZ, CAMERA_ID and NAME");
     const auto at = [&](int index) { return number_of(words[index], place); };
     const Vec3 axis{at(2), at(3), at(4)};
     if (std::abs(std::hypot(at(1), norm(axis)) - 1) > 0.01)
       throw InputError(place, "the quaternion's length is not 1");
+    constexpr std::size_t kLongestPath = 4096;
     std::string name(line.substr(words[9].data() - line.data()));
+    name.erase(name.find_last_not_of(",;") + 1);
+    if (name.size() > kLongestPath) throw InputError(place, "the image's name is too long for a path");
     std::ranges::replace(name, '\\', '/');
     const Pose pose =
         pose_of(rotation_of_quaternion(at(1), axis), {at(5), at(6), at(7)}, findings.unknown_unit_m(place));
@@ -215,6 +224,8 @@ void read_colmap(const TextFile& cameras, const std::optional<TextFile>& images,
   std::map<std::string, SiteCamera> lenses;
   for_lines(cameras.text, [&](std::string_view line, int number) {
     const Words words = words_of(line);
+    if (lenses.size() == kMostEntries)
+      throw InputError({cameras.origin, number}, std::format("more than {} cameras", kMostEntries));
     const SiteCamera lens = read_lens(words, {cameras.origin, number}, findings);
     if (!lenses.emplace(words[0], lens).second)
       throw InputError(lens.place, "an earlier camera has this CAMERA_ID");

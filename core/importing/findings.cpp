@@ -53,6 +53,16 @@ void Findings::add(SiteCamera camera) {
   cameras.push_back(std::move(camera));
 }
 
+void Findings::add_named(SiteCamera camera) {
+  for (const SiteCamera& earlier : imported_.site.cameras) {
+    if (earlier.place.origin != camera.place.origin || earlier.name != trimmed(camera.name)) continue;
+    throw InputError(camera.place,
+                     std::format("the camera on line {} is also named {}; each needs a name of its own",
+                                 earlier.place.line, in_quotes(earlier.name)));
+  }
+  add(std::move(camera));
+}
+
 void Findings::require_options() const {
   std::string text;
   const auto ask = [&](const std::string& file, std::string_view question) {

@@ -28,6 +28,9 @@ class Findings {
   // A camera with no size gets that of the options, and one with another's name gets a number.
   void add(SiteCamera camera);
 
+  // For a format whose names are the user's own: one file must not give a name twice.
+  void add_named(SiteCamera camera);
+
   // Throws MissingOptions.
   ImportedSite finish();
 

@@ -66,7 +66,8 @@ class Sorter {
 
   void take(const fs::path& file) {
     refuse_binary_model(file);
-    std::string text = read_text_file(file, file.extension() == ".txt" ? kMostColmapBytes : kMaxYamlBytes);
+    std::string text = read_text_file(
+        file, lower_case(file.extension().native()) == ".txt" ? kMostColmapBytes : kMaxYamlBytes);
     const std::size_t start = text.find_first_not_of(" \t\n");
     if (start == std::string::npos) {
       if (file.filename() == "points3D.txt") return;
@@ -167,14 +168,22 @@ void attach_sources(const ImportOptions& options, Site& site) {
   }
 }
 
-// Holds the camera to a site file's limits.
-void require_readable(const SiteCamera& camera) {
-  try {
-    parse_site(site_text({.cameras = {camera}}, "site.yaml"), "");
-  } catch (const InputError& error) {
-    throw InputError(camera.place, std::format("camera {} does not fit a site file: {}",
-                                               in_quotes(camera.name), error.what()));
+// Holds the cameras to a site file's limits: each alone, so that a fault is named by its place, and then all.
+void require_readable(const Site& site) {
+  const auto require = [](const Site& part, const Place& place, const std::string& fault) {
+    try {
+      parse_site(site_text(part, "site.yaml"), "");
+    } catch (const InputError& error) {
+      throw InputError(place, std::format("{} fit a site file: {}", fault, error.what()));
+    }
+  };
+  for (const SiteCamera& camera : site.cameras) {
+    Site alone;
+    alone.cameras = {camera};
+    require(alone, camera.place, std::format("camera {} does not", in_quotes(camera.name)));
   }
+  if (std::ranges::any_of(site.cameras, [](const SiteCamera& camera) { return !camera.images.empty(); }))
+    require(site, {}, "so many images do not");
 }
 
 void note_blind_corners(const SiteCamera& own, std::vector<std::string>& notes) {
@@ -216,10 +225,8 @@ ImportedSite import_site(std::span<const fs::path> files, const ImportOptions& o
   if (imported.formats.size() == 1 && imported.formats.front() == kMetadataFormat)
     imported.site.settings = metadata_settings(imported.site);
   attach_sources(options, imported.site);
-  for (const SiteCamera& camera : imported.site.cameras) {
-    require_readable(camera);
-    note_blind_corners(camera, imported.notes);
-  }
+  require_readable(imported.site);
+  for (const SiteCamera& camera : imported.site.cameras) note_blind_corners(camera, imported.notes);
   if (imported.formats.size() > 1)
     imported.notes.emplace_back(
         "the files come from several tools; their poses are taken to be in one world");

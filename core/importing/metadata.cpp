@@ -6,6 +6,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <set>
+#include <tuple>
+#include <utility>
 
 #include "core/capture/image_source.h"
 #include "core/files/scalars.h"
@@ -29,18 +32,38 @@ Place place_of(const std::filesystem::path& file, int entry) {
 }
 
 double number_of(const Json& value, std::string_view key, double least, double most, const Place& place) {
-  if (value.is_number() && value.get<double>() >= least && value.get<double>() <= most)
-    return value.get<double>();
+  // A spreadsheet's export has its numbers as text.
+  const std::optional<double> number = value.is_string()   ? parse_real(value.get_ref<const std::string&>())
+                                       : value.is_number() ? std::optional(value.get<double>())
+                                                           : std::nullopt;
+  if (number && *number >= least && *number <= most) return *number;
   throw InputError(
       place,
       std::format("{}: expected {}, found {}", key, describe_range("a number", least, most),
                   value.is_primitive() ? in_quotes(value.dump()) : std::string("an ") + value.type_name()));
 }
 
+// Other keys are allowed, but most of these have a default, so a slip in one would pass unseen.
+void refuse_slips(const Json& entry, const Place& place) {
+  static const std::vector<std::string> kKeys{"camera_index", "frame_index", "camera_position", "yaw",
+                                              "pitch",        "roll",        "fov_degrees",     "image_file"};
+  std::vector<std::string> absent = kKeys;
+  std::erase_if(absent, [&](const std::string& key) { return entry.contains(key); });
+  for (auto item = entry.begin(); item != entry.end() && !absent.empty(); ++item) {
+    if (std::ranges::count(kKeys, item.key()) > 0) continue;
+    const std::string meant = nearest_word(item.key().starts_with("fov") ? "fov" : item.key(), absent);
+    if (!meant.empty())
+      throw InputError(place,
+                       std::format("unknown key {}; did you mean '{}'?", in_quotes(item.key()), meant));
+  }
+}
+
 // Also gives its camera's index.
-std::pair<int, MetadataImage> read_entry(const Json& entry, int number, const Place& place) {
-  if (!entry.is_object())
-    throw InputError(place, "expected an object with a camera_position and an image_file");
+std::pair<int, MetadataImage> read_entry(const Json& written, int number, const Place& place) {
+  Json entry = Json::object();
+  for (auto item = written.begin(); item != written.end(); ++item)
+    entry[lower_case(trimmed(item.key()))] = item.value();
+  refuse_slips(entry, place);
   const auto real = [&](const char* key, double usual, double least, double most) {
     return entry.contains(key) ? number_of(entry[key], key, least, most, place) : usual;
   };
@@ -73,15 +96,51 @@ std::pair<int, MetadataImage> read_entry(const Json& entry, int number, const Pl
   return {index("camera_index"), std::move(image)};
 }
 
-Json parse_json(std::string_view text, const std::filesystem::path& file) {
-  try {
-    return Json::parse(text);
-  } catch (const Json::exception& error) {
-    const std::string_view what = error.what();
-    throw InputError(Place{file},
-                     std::format("this is not valid JSON: {:.200}", what.substr(what.find("] ") + 2)));
+// Takes each entry as the parser ends it, so that the document is never held whole.
+class EntryReader {
+ public:
+  explicit EntryReader(std::filesystem::path file) : file_(std::move(file)) {}
+
+  // Whether the parser is to keep the value.
+  bool take(int depth, Json::parse_event_t event, const Json& value) {
+    using Event = Json::parse_event_t;
+    constexpr int kMostValues = 10'000;
+    if (depth == 0) {
+      if (event == Event::array_start || (event == Event::array_end && number_ > 0)) return true;
+      throw InputError(Place{file_}, "expected a JSON list with an entry for each image");
+    }
+    if (depth == 1 && event == Event::object_end) {
+      auto [camera, image] = read_entry(value, number_, place_of(file_, number_));
+      images_[camera].push_back(std::move(image));
+      return false;
+    }
+    if (depth == 1) {
+      ++number_;
+      values_ = 0;
+      keys_.clear();
+      if (event != Event::object_start) fail("expected an object with a camera_position and an image_file");
+    }
+    if (std::cmp_greater(depth, kMaxYamlDepth)) fail(std::format("nested more than {} deep", kMaxYamlDepth));
+    if (++values_ > kMostValues) fail(std::format("more than {} values", kMostValues));
+    if (depth != 2 || event != Event::key) return true;
+    const std::string key = lower_case(trimmed(value.get_ref<const std::string&>()));
+    if (!keys_.insert(key).second) fail("duplicate key " + in_quotes(key));
+    return true;
   }
-}
+
+  std::map<int, std::vector<MetadataImage>>& images() { return images_; }
+
+ private:
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw InputError(place_of(file_, number_), cause);
+  }
+
+  std::filesystem::path file_;
+  std::map<int, std::vector<MetadataImage>> images_;  // by camera
+  int number_ = 0;
+  int values_ = 0;
+  std::set<std::string> keys_;
+};
 
 SiteCamera camera_of(const MetadataCamera& own, const std::filesystem::path& file, double fps,
                      std::optional<PictureSize> size) {
@@ -133,10 +192,14 @@ Intrinsics MetadataImage::intrinsics(PictureSize size) const {
 }
 
 bool is_metadata(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\n";
-  const std::size_t first = text.find_first_not_of(kSpace);
+  const auto after_gap = [&](std::size_t at) {
+    for (at = text.find_first_not_of(" \t\n", at); at < text.size() && text.substr(at, 2) == "//";)
+      at = text.find_first_not_of(" \t\n", text.find('\n', at));
+    return at;
+  };
+  const std::size_t first = after_gap(0);
   if (first == std::string_view::npos || text[first] != '[') return false;
-  const std::size_t second = text.find_first_not_of(kSpace, first + 1);
+  const std::size_t second = after_gap(first + 1);
   return second != std::string_view::npos && (text[second] == '{' || text[second] == ']');
 }
 
@@ -151,18 +214,19 @@ bool is_metadata_file(const std::filesystem::path& file) {
 }
 
 std::vector<MetadataCamera> parse_metadata(std::string_view text, const std::filesystem::path& file) {
-  const Json root = parse_json(text, file);
-  if (!root.is_array() || root.empty())
-    throw InputError(Place{file}, "expected a JSON list with an entry for each image");
-  std::map<int, std::vector<MetadataImage>> images;
-  int number = 0;
-  for (const Json& entry : root) {
-    ++number;
-    auto [camera, image] = read_entry(entry, number, place_of(file, number));
-    images[camera].push_back(std::move(image));
+  EntryReader reader(file);
+  try {
+    const auto take = [&](int depth, Json::parse_event_t event, Json& value) {
+      return reader.take(depth, event, value);
+    };
+    std::ignore = Json::parse(text, take, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    throw InputError(Place{file},
+                     std::format("this is not valid JSON: {:.200}", what.substr(what.find("] ") + 2)));
   }
   std::vector<MetadataCamera> cameras;
-  for (auto& [index, own] : images) {
+  for (auto& [index, own] : reader.images()) {
     std::ranges::stable_sort(own, {}, &MetadataImage::frame);
     cameras.push_back({index, std::move(own)});
   }

@@ -104,18 +104,26 @@ std::string bare_name(std::string name) {
 
 Bundle bundle_of(const YamlNode& root) {
   const fs::path file = fs::absolute(root.place().origin).lexically_normal();
+  constexpr std::size_t kMostKeys = 10'000;
+  if (root.entries().size() > kMostKeys) root.fail(std::format("more than {} keys", kMostKeys));
   Bundle bundle{bare_name(file.stem())};
   if (bundle.name.empty()) bundle.name = bare_name(file.parent_path().filename());
   for (const YamlNode& entry : root.entries()) {
     const auto meaning = meaning_of(entry.key());
     const bool is_number =
         !entry.is_map() && !entry.is_list() && (entry.is_empty() || words_of(entry.text()).size() < 2);
-    if (!meaning || (is_number && meaning->first <= Role::kSize) ||
-        !bundle.parts[meaning->second].emplace(meaning->first, entry).second) {
+    if (!meaning || (is_number && meaning->first <= Role::kSize)) {
       bundle.unused.push_back(entry);
-    } else if (meaning->first == Role::kMatrix) {
-      bundle.labels.push_back(meaning->second);
+      continue;
     }
+    const auto [first, is_new] = bundle.parts[meaning->second].emplace(meaning->first, entry);
+    if (!is_new && first->second.key() == entry.key()) {
+      throw InputError(entry.key_place(),
+                       std::format("duplicate key {}; it is also on line {}", in_quotes(entry.key()),
+                                   first->second.key_place().line));
+    }
+    if (!is_new) bundle.unused.push_back(entry);
+    if (is_new && meaning->first == Role::kMatrix) bundle.labels.push_back(meaning->second);
   }
   return bundle;
 }

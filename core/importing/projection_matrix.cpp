@@ -5,6 +5,7 @@
 #include "core/geometry/camera_axes.h"
 #include "core/importing/camera_values.h"
 #include "core/site/coverage.h"
+#include "core/site/site_values.h"
 
 namespace voxwatch::importing {
 namespace {
@@ -30,7 +31,8 @@ bool views_meet(std::span<const ProjectionMatrix> matrices, std::span<const Pict
 ProjectionMatrix projection_matrix_of(const std::vector<double>& numbers, const Place& place) {
   const ProjectionMatrix matrix{matrix_of(numbers, 4), {numbers[3], numbers[7], numbers[11]}};
   const Mat3 lens = split_axes(matrix.left).affine;
-  if (!(std::isnormal(determinant(matrix.left)) && lens.rows[0].x >= 1 && lens.rows[1].y >= 1))
+  const bool bounded = norm(lens.rows[0]) <= 2 * kFarthestPx && norm(lens.rows[1]) <= 2 * kFarthestPx;
+  if (!(bounded && std::isnormal(determinant(matrix.left)) && lens.rows[0].x >= 1 && lens.rows[1].y >= 1))
     throw InputError(place, "these numbers are no perspective camera with a focal length in pixels");
   return matrix;
 }

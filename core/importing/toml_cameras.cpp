@@ -56,7 +56,7 @@ void read_camera(const YamlNode& node, Findings& findings) {
     offset->fail(
         "the pictures are cropped by this offset, and the calibration is not; subtract it from the centre, "
         "and remove it");
-  findings.add(std::move(camera));
+  findings.add_named(std::move(camera));
 }
 
 }  // namespace

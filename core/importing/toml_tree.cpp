@@ -25,17 +25,40 @@ std::string text_of(const toml::node& node) {
   return node.value_or(std::string("a date"));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth
-std::shared_ptr<const YamlTree> tree_of(const toml::node& node) {
+// toml++ limits the nesting of brackets, but recurses without limit on a key such as a.a.a. Any point that is
+// not a number's first is taken for part of one.
+void require_within_limits(std::string_view text, const std::string& origin) {
+  constexpr std::size_t kMostBytes = 1 << 20;
+  constexpr int kMostPoints = 2000;
+  if (text.size() > kMostBytes) throw InputError({origin}, "is larger than the 1 MiB allowed for TOML");
+  int points = 0;
+  for (std::size_t at = text.find('.', 1); at != std::string_view::npos; at = text.find('.', at + 1)) {
+    const std::size_t before = text.find_last_not_of("0123456789", at - 1);
+    const bool decimal = before != at - 1 && (before == std::string_view::npos || text[before] != '.') &&
+                         text.substr(at + 1, 1).find_first_of("0123456789") == 0;
+    if (!decimal && ++points > kMostPoints)
+      throw InputError({origin}, std::format("its keys and words hold more than {} points", kMostPoints));
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited
+std::shared_ptr<const YamlTree> tree_of(const toml::node& node, const std::string& origin,
+                                        std::size_t depth) {
+  if (depth > kMaxYamlDepth) {
+    throw InputError({origin, static_cast<int>(node.source().begin.line)},
+                     std::format("nested more than {} deep", kMaxYamlDepth));
+  }
   if (const toml::array* items = node.as_array()) {
     const auto tree = tree_at(node.source(), Kind::kList);
-    for (const toml::node& item : *items) tree->children.push_back({nullptr, tree_of(item)});
+    for (const toml::node& item : *items)
+      tree->children.push_back({nullptr, tree_of(item, origin, depth + 1)});
     return tree;
   }
   if (const toml::table* entries = node.as_table()) {
     const auto tree = tree_at(node.source(), Kind::kMap);
     for (const auto& [key, value] : *entries)
-      tree->children.push_back({tree_at(key.source(), Kind::kScalar, lower_case(key.str())), tree_of(value)});
+      tree->children.push_back(
+          {tree_at(key.source(), Kind::kScalar, lower_case(key.str())), tree_of(value, origin, depth + 1)});
     std::ranges::stable_sort(tree->children, {},
                              [](const YamlTree::Child& child) { return child.key->line; });
     return tree;
@@ -48,8 +71,9 @@ std::shared_ptr<const YamlTree> tree_of(const toml::node& node) {
 }  // namespace
 
 YamlNode parse_toml(std::string_view text, const std::string& origin) {
+  require_within_limits(text, origin);
   try {
-    return YamlNode::of_tree(tree_of(toml::parse(text)), origin);
+    return YamlNode::of_tree(tree_of(toml::parse(text), origin, 0), origin);
   } catch (const toml::parse_error& error) {
     const toml::source_position at = error.source().begin;
     throw InputError({origin, static_cast<int>(at.line), static_cast<int>(at.column)},

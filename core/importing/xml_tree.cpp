@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 #include <pugixml.hpp>
+#include <utility>
 
 #include "core/files/words.h"
 #include "core/files/yaml_tree.h"
@@ -55,6 +56,10 @@ class TreeBuilder {
 }  // namespace
 
 YamlNode parse_xml(std::string_view text, const std::string& origin, std::string& top) {
+  if (std::cmp_greater(
+          std::ranges::count_if(text, [](char letter) { return letter == '<' || letter == '='; }),
+          kMaxYamlValues))
+    throw InputError({origin}, std::format("more than {} tags and attributes", kMaxYamlValues));
   pugi::xml_document document;
   const pugi::xml_parse_result result =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -63,7 +68,7 @@ YamlNode parse_xml(std::string_view text, const std::string& origin, std::string
     throw InputError({origin, builder.line_at(result.offset)},
                      "this is not valid XML: " + lower_case(result.description()));
   }
-  top = document.document_element().name();
+  top = lower_case(document.document_element().name());
   return YamlNode::of_tree(builder.tree_of(document.document_element(), 0), origin);
 }
 

@@ -11,6 +11,9 @@
 namespace voxwatch {
 namespace {
 
+// Of times and positions: far beyond any site's, and yet their squares are finite.
+constexpr double kLargest = 1e15;
+
 void put_in_order(Path& path, const std::optional<std::string>& id, const Place& place) {
   std::ranges::sort(path, {}, &PathPoint::time_s);
   const auto clash = std::ranges::adjacent_find(path, [](const PathPoint& a, const PathPoint& b) {
@@ -68,17 +71,17 @@ std::vector<Path> read_paths(const std::filesystem::path& file) {
   const std::size_t z = table.column("z");
   const SpreadColumns spread(table);
 
+  const auto real = [&](std::size_t column) { return table.real(column, -kLargest, kLargest); };
   std::vector<Path> paths;
   std::unordered_map<std::string, std::size_t> index_of;
   while (table.next_row()) {
-    const double time_s = table.real(time);
+    const double time_s = real(time);
     // Motion capture and loggers keep a row for an instant at which they lost the object.
     if (table.is_blank(x) && table.is_blank(y) && table.is_blank(z)) continue;
     if (id && table.text(*id).empty()) table.fail(*id, "the id is missing");
     const auto [entry, is_new] = index_of.try_emplace(std::string(id ? table.text(*id) : ""), paths.size());
     if (is_new) paths.emplace_back();
-    paths[entry->second].push_back(
-        {time_s, {table.real(x), table.real(y), table.real(z)}, spread.read(table)});
+    paths[entry->second].push_back({time_s, {real(x), real(y), real(z)}, spread.read(table)});
   }
   for (const auto& [name, index] : index_of)
     put_in_order(paths[index], id ? std::optional(name) : std::nullopt, {file});

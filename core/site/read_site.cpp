@@ -4,6 +4,7 @@
 #include "core/files/words.h"
 #include "core/files/yaml_reader.h"
 #include "core/settings/assignments.h"
+#include "core/settings/flow_text.h"
 #include "core/site/calibration_keys.h"
 #include "core/site/nodes.h"
 #include "core/site/site_file.h"
@@ -45,6 +46,8 @@ Box read_volume(const YamlNode& node) {
     node.fail(std::format("min must be below max, but {} runs from {} to {}", "xyz"[axis], box.min[axis],
                           box.max[axis]));
   }
+  constexpr double kLeastSideM = 1e-6;
+  if (box.longest_side() < kLeastSideM) node.fail("it is smaller than a micrometre");
   return box;
 }
 
@@ -71,6 +74,8 @@ SiteCamera read_camera(const YamlNode& node, const std::filesystem::path& file) 
                    "role"});
   SiteCamera camera{.name = read_name(node.at("name")), .place = node.place()};
   if (const auto value = node.find("source")) {
+    if (!is_one_line(value->text()))
+      value->fail("this holds a control character; put a Windows path in single quotes, where '\\' starts no escape");
     camera.source = resolved_source(value->text(), file);
     camera.source_place = value->place();
   }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <format>
-#include <optional>
+
+#include "core/files/dates.h"
 
 namespace voxwatch {
 namespace {
@@ -46,29 +46,6 @@ Mat3 nearest_rotation(Mat3 matrix) {
   return matrix;
 }
 
-std::optional<std::string> in_utc(std::string text) {
-  constexpr std::size_t kDateLength = 10;
-  if (text.size() <= kDateLength || text[4] != '-') return std::nullopt;
-  if (text[kDateLength] == ' ' || text[kDateLength] == 't') text[kDateLength] = 'T';
-  std::tm time{};
-  const char* after = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
-  if (after == nullptr) return std::nullopt;
-  std::string zone = after;
-  const std::string fraction =
-      zone.starts_with('.') ? zone.substr(0, zone.find_first_not_of("0123456789", 1)) : "";
-  zone.erase(0, fraction.size());
-  std::tm offset{};
-  after = zone.empty() ? "" : strptime(zone.c_str(), "%z", &offset);
-  if (after == nullptr || *after != 0 || fraction == ".") return std::nullopt;
-
-  const int day = time.tm_mday;
-  const std::time_t seconds = timegm(&time) - offset.tm_gmtoff;
-  if (time.tm_mday != day) return std::nullopt;  // timegm has turned 30 February into March
-  gmtime_r(&seconds, &time);
-  return std::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", time.tm_year + 1900, time.tm_mon + 1,
-                     time.tm_mday, time.tm_hour, time.tm_min, time.tm_sec, fraction);
-}
-
 }  // namespace
 
 Vec3 read_point(const YamlNode& node) {
@@ -100,9 +77,9 @@ Mat3 exact_rotation(const Mat3& matrix, const YamlNode& node) {
 }
 
 std::string read_epoch(const YamlNode& node) {
-  const auto utc = in_utc(node.text());
+  const auto utc = parse_utc(node.text());
   if (!utc) node.fail_expecting("a date and time such as 2026-05-01T04:30:00Z");
-  return *utc;
+  return utc->text();
 }
 
 }  // namespace voxwatch

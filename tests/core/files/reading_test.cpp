@@ -4,6 +4,7 @@
 #include <format>
 #include <vector>
 
+#include "core/files/dates.h"
 #include "core/files/scalars.h"
 #include "core/files/table_reader.h"
 #include "core/files/text_file.h"
@@ -67,6 +68,21 @@ TEST(Scalars, AreWrittenInTheFewestDigitsThatLoseNothing) {
   EXPECT_EQ(number_text(0.1 + 0.2), "0.30000000000000004");
 }
 
+TEST(Dates, AreTheSameInstantHoweverTheyAreWritten) {
+  for (const char* text : {"2026-05-01T04:30:00.25Z", "2026-05-01 04:30:00,25", "2026/05/01 04:30:00.25 UTC",
+                           "20260501t043000.25z", "2026-05-01T10:00:00.25+05:30",
+                           "2026-04-30 23:30:00.25 -0500", "2026-05-01T06:30:00.25+02"}) {
+    const UtcTime time = parse_utc(text).value_or(UtcTime{});
+    EXPECT_EQ(time.seconds_after(1'777'609'800), 0.25) << text;
+    EXPECT_EQ(time.text(), "2026-05-01T04:30:00.25Z") << text;
+  }
+  for (const char* text :
+       {"01/05/2026 04:30:00", "2026-02-30T00:00:00Z", "2026-05-01", "2026-05-01 04:30:00 PM",
+        "2026-05-01T04:30:00 CEST", "2026-05-01T04:30:00.Z", "1777609800.25", "20260501"}) {
+    EXPECT_FALSE(parse_utc(text)) << text;
+  }
+}
+
 TEST(Table, IsTheSameWhicheverProgramSavedIt) {
   for (const char* saved : {
            "time,x\n0.5,1200.25\n1,-3",
@@ -77,6 +93,10 @@ TEST(Table, IsTheSameWhicheverProgramSavedIt) {
            "# time x\n5.0e-01  1.20025e+03\n1 -3\n",
            "\"time\",\"x\"\n\"0.5\",\"1,200.25\"\n\"1\",\"-3\"\n",
            "Export of time and x, by camera\n\ntime,x,\n0.5,1200.25,\n\n# joined\ntime,x,\n1,-3,\n",
+           "Time (s),X [m]\n0.5,1200.25\n1,-3\n",
+           "time_s,x_px,x\n0.5,7,1200.25\n1,8,-3\n",
+           "time and x of the north camera\ntime,x\n0.5,1200.25\n1,-3\n",
+           "\xEF\xBB\xBFtime,x\n0.5,1200.25\n\xEF\xBB\xBFtime,x\n#2,2\n1,-3\n",
            ",time,x\n0,0.5,1200.25\n1,1,-3\n",
        }) {
     EXPECT_EQ(rows_of(saved), (Rows{{0.5, 1200.25}, {1, -3}})) << saved;
@@ -95,6 +115,13 @@ TEST(Table, SaysWhatIsWrongWithItsHeader) {
   EXPECT_TRUE(mentions(table_refusal("0,1\n"), {"no header", "time and x"}));
   EXPECT_TRUE(mentions(table_refusal(""), {"is empty"}));
   EXPECT_TRUE(mentions(table_refusal("time,x,x\n0,1,2\n"), {"two columns are named 'x'"}));
+  EXPECT_TRUE(mentions(table_refusal("Time (ms),x\n0,1\n"), {"table.csv:1", "'time (ms)' must be in s"}));
+  EXPECT_TRUE(mentions(table_refusal("time,x_mm\n0,1\n"), {"no column named x in"}));
+}
+
+TEST(Table, NeverTakesANameForAComment) {
+  EXPECT_TRUE(mentions(table_refusal("id,time,x\n#1,0,1\n"), {"table.csv:2:1", "'#1' may be a name"}));
+  EXPECT_EQ(rows_of("id,time,x\n# 1,0,1\n2,3,4\n"), (Rows{{3, 4}}));
 }
 
 TEST(Table, NeverGuessesWhatACommaMeans) {
@@ -128,6 +155,7 @@ TEST(Yaml, RefusesWhatWouldOtherwiseBeLostSilently) {
 TEST(Yaml, NamesTheCauseOfBrokenSyntax) {
   EXPECT_TRUE(mentions(yaml_refusal("a: [1, 2\n"), {"a.yaml:", "not valid YAML"}));
   EXPECT_TRUE(mentions(yaml_refusal("a:\n\tb: 1\n  c: 2\n"), {"a.yaml:2:", "not by a tab"}));
+  EXPECT_TRUE(mentions(yaml_refusal("a: \"C:\\Users\\me\"\n"), {"a.yaml:1:", "single quotes"}));
   EXPECT_TRUE(mentions(yaml_refusal("```yaml\na: 1\n```\n"), {"a.yaml:1:1", "code fence"}));
   EXPECT_TRUE(mentions(yaml_refusal("a: 1\nb:\u00A02\nc: 3\n"), {"a.yaml:2:3", "no-break space"}));
 }
