@@ -63,6 +63,9 @@ if(VOXWATCH_CONSOLE)
   add_subdirectory(ui)
 endif()
 
+add_subdirectory(fuzz)
+voxwatch_tests(saved_files core/saved_files voxwatch_fuzz_targets)
+
 add_subdirectory(live)
 add_subdirectory(layering)
 add_subdirectory(install)
