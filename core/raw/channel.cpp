@@ -1,7 +1,10 @@
 #include "core/raw/channel.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <format>
 
 #include "core/files/input_error.h"
@@ -16,8 +19,22 @@ ucs_sock_addr_t socket_address(const Route& route) {
   return {reinterpret_cast<const sockaddr*>(&route.address), route.address_bytes};
 }
 
-std::runtime_error failure_of(ucs_status_t status) {
-  return std::runtime_error(ucp().status_string(status));
+Broken failure_of(ucs_status_t status) {
+  return Broken(ucp().status_string(status));
+}
+
+// UCX's sockets pass to any program that this one starts, which would then hold the port after the run.
+void keep_from_children(const Route& listener) {
+  std::error_code unlisted;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", unlisted)) {
+    const int file = std::stoi(entry.path().filename());
+    sockaddr_storage address{};
+    socklen_t bytes = sizeof address;
+    if (getsockname(file, reinterpret_cast<sockaddr*>(&address), &bytes) == 0 &&
+        bytes == listener.address_bytes && std::memcmp(&address, &listener.address, bytes) == 0) {
+      fcntl(file, F_SETFD, FD_CLOEXEC);
+    }
+  }
 }
 
 }  // namespace
@@ -215,6 +232,7 @@ Doorway::Doorway(const NetworkSettings& settings)
                                  raw_endpoint(settings),
                                  status == UCS_ERR_BUSY ? "the port is taken" : ucp().status_string(status)));
   }
+  keep_from_children(route_);
 }
 
 Doorway::~Doorway() {

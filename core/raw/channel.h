@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <stdexcept>
 
 #include "core/raw/messages.h"
 #include "core/raw/ucx_worker.h"
@@ -14,6 +15,12 @@ namespace voxwatch::raw {
 
 // A peer that says nothing for so long is taken to be gone.
 inline constexpr milliseconds kMostSilence{2000};
+
+// The connection has failed, or never stood.
+class Broken : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 class Channel {
  public:
@@ -29,7 +36,7 @@ class Channel {
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
 
-  // Moves what can be moved, or else sleeps. Throws std::runtime_error once the connection has failed and its
+  // Moves what can be moved, or else sleeps. Throws Broken once the connection has failed and its
   // last message has been taken.
   void turn(milliseconds most, const Bell& bell);
 

@@ -20,6 +20,7 @@ namespace {
 
 constexpr milliseconds kMoment{100};
 constexpr milliseconds kPauseBetweenCalls{250};
+constexpr const char* kNoAnswer = "it does not answer";
 
 // What a grabber's cameras share.
 struct Grabber {
@@ -44,8 +45,10 @@ class Sender {
       } catch (const InputError& error) {
         if (gives_up_) throw;
         trouble = error.what();
+      } catch (const Broken& error) {
+        trouble = welcomed_ ? std::string("it is lost: ") + error.what() : kNoAnswer;
       } catch (const std::runtime_error& error) {
-        trouble = welcomed_ ? std::string("it is lost: ") + error.what() : error.what();
+        trouble = error.what();
       }
       if (stopped()) return;
       report("waits for the engine at " + raw_endpoint(grabber_.network) + " (" + trouble + ")");
@@ -105,7 +108,7 @@ class Sender {
         if (!welcomed_) return "its messages cannot be read: are both the same version?";
         count_refused(refused);
       }
-      if (channel.silence() > kMostSilence) return "it is silent";
+      if (channel.silence() > kMostSilence) return welcomed_ ? "it has fallen silent" : kNoAnswer;
     }
     return {};
   }

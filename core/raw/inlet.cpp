@@ -65,12 +65,13 @@ std::optional<Refusal> Inlet::admit(const Hello& hello, std::unique_ptr<Channel>
 bool Inlet::has_met() const {
   const std::scoped_lock lock(mutex_);
   if (!live_ && !misfit_.empty()) throw InputError(misfit_);
-  return met_.has_value();
+  return standing_.delay_ms.has_value();
 }
 
 SourceInfo Inlet::settle() {
   const std::scoped_lock lock(mutex_);
   if (!met_) {
+    missed_ = true;
     met_ = Hello{.format = {camera_.size.value()}, .fps = camera_.fps.value_or(0), .live = true};
     add_notice(std::format("camera {} is left out until {} connects", in_quotes(camera_.name), title_));
   }
@@ -172,7 +173,7 @@ void Inlet::adopt_newcomer() {
   if (!newcomer_) return;
   std::unique_ptr<Channel> channel = std::move(newcomer_);
   const Welcome welcome{live_ ? 0 : frames_};
-  standing_.connected = standing_.ever_connected = true;
+  standing_.connected = true;
   heard_ = Clock::now();
   lock.unlock();
   connection_.reset();
@@ -218,8 +219,9 @@ void Inlet::hear_pong(Connection& connection, const Pong& pong) {
   connection.next_ping = Clock::now() + kPingPeriod;
   std::string transport = connection.channel->transport();
   const std::scoped_lock lock(mutex_);
-  if (!std::exchange(connection.announced, true) || transport != standing_.transport)
-    add_notice(std::format("camera {} comes from {} over {}", in_quotes(camera_.name), title_, transport));
+  if (!std::exchange(connection.answered, true) && std::exchange(missed_, false))
+    add_notice(
+        std::format("camera {} comes from {} now, over {}", in_quotes(camera_.name), title_, transport));
   standing_.transport = std::move(transport);
   standing_.delay_ms = connection.clock.delay_ms();
   if (const auto ahead_s = connection.clock.utc_ahead_s()) standing_.clock_offset_s = -*ahead_s;
@@ -277,7 +279,8 @@ void Inlet::lose(const std::string& why) {
   standing_.connected = false;
   link_.trouble = title_ + " is lost: " + why;
   link_.unfit = false;
-  if (!has_ended()) add_notice(std::format("camera {} waits, as {}", in_quotes(camera_.name), link_.trouble));
+  missed_ = !has_ended();
+  if (missed_) add_notice(std::format("camera {} waits, as {}", in_quotes(camera_.name), link_.trouble));
 }
 
 void Inlet::measure() {

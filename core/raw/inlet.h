@@ -15,9 +15,9 @@ namespace voxwatch::raw {
 class Inlet {
  public:
   struct Standing {
-    bool connected = false, ever_connected = false;
+    bool connected = false;
     std::string transport;
-    std::optional<double> delay_ms, clock_offset_s;
+    std::optional<double> delay_ms, clock_offset_s;  // nothing until a grabber has answered
     double bytes_per_s = 0, frames_per_s = 0, lost_per_s = 0;
     std::int64_t refused = 0;
   };
@@ -59,7 +59,7 @@ class Inlet {
     Clock::time_point next_ping;
     std::optional<double> fetching_time_s;
     std::int64_t frames_lost = 0;
-    bool announced = false;
+    bool answered = false;
   };
 
   void run(const std::stop_token& stop);
@@ -97,6 +97,7 @@ class Inlet {
   std::optional<double> last_time_s_;
   std::optional<End> end_;
   bool closed_ = false;
+  bool missed_ = false;  // the user has been told that the grabber is away
   Link link_;
   Standing standing_;
   std::vector<std::string> notices_;

@@ -96,7 +96,8 @@ class RawLink final : public NodeLink {
     for (const auto& [index, inlet] : inlets_) {
       if (inlet->camera().node != name) continue;
       const raw::Inlet::Standing standing = inlet->standing();
-      if (standing.ever_connected && node.state == NodeState::kAwaited) node.state = NodeState::kLost;
+      if (!standing.delay_ms) continue;
+      if (node.state == NodeState::kAwaited) node.state = NodeState::kLost;
       if (node.transport.empty()) node.transport = standing.transport;
       if (!standing.connected) continue;
       node.state = NodeState::kConnected;

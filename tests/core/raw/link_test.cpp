@@ -91,7 +91,12 @@ class RawLink : public OverEachTransport {
     settings_.network.raw.nodes = "[mast]";
     settings_.network.raw.port = free_port();
   }
-  ~RawLink() override { stop_.request_stop(); }
+  void TearDown() override {
+    stop_.request_stop();
+    if (grabber_.valid()) grabber_.wait();
+    if (link_) link_->end();
+    OverEachTransport::TearDown();
+  }
 
   void listen() { link_ = make_raw_link(std::make_shared<const Site>(site_), settings_); }
 

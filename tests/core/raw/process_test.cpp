@@ -95,7 +95,7 @@ class Grabbers : public OverEachTransport {
   void expect_tracks_of_one_process(Program& running) const {
     const Outcome shared = running.wait();
     ASSERT_EQ(shared.status, 0) << shared.err;
-    EXPECT_TRUE(mentions(shared.err, {"from grabber 'west' over " + transport()}));
+    EXPECT_TRUE(mentions(shared.err, {"'west'", "over " + transport()}));
     ASSERT_EQ(run_voxwatch({"track", whole_, "--out", folder_ / "whole.csv", "--backend", "cpu"}).status, 0);
     EXPECT_GT(std::ranges::count(folder_.read("whole.csv"), '\n'), 50);
     EXPECT_TRUE(folder_.read("shared.csv") == folder_.read("whole.csv"));
@@ -132,11 +132,16 @@ TEST_P(Grabbers, GiveTheTracksOfOneProcessOnTheSwarm) {
 TEST_P(Grabbers, OneThatIsKilledAndReturnsCostsNoFrameOfAFile) {
   simulate();
   const auto running = engine();
-  const auto east = grabber("east");
   auto west = grabber("west");
-  ASSERT_TRUE(tells(*running, "from grabber 'west'"));
-  west.reset();
-  west = grabber("west");
+  const auto restart_west = [&] {
+    west.reset();
+    west = grabber("west");
+  };
+  ASSERT_TRUE(tells(*west, "goes to the engine"));
+  restart_west();
+  const auto east = grabber("east");
+  ASSERT_TRUE(tells(*running, "Back end"));
+  restart_west();
   expect_tracks_of_one_process(*running);
 }
 

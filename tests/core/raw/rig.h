@@ -27,7 +27,7 @@ inline bool eventually(const std::function<bool()>& holds) {
 class OverEachTransport : public ::testing::TestWithParam<bool> {
  protected:
   OverEachTransport() { GetParam() ? setenv("UCX_TLS", "tcp", 1) : unsetenv("UCX_TLS"); }
-  ~OverEachTransport() override { unsetenv("UCX_TLS"); }
+  void TearDown() override { unsetenv("UCX_TLS"); }
 
   static std::string transport() { return GetParam() ? "tcp (lo)" : "shared memory (cma)"; }
 };
