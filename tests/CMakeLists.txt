@@ -67,5 +67,6 @@ add_subdirectory(fuzz)
 voxwatch_tests(saved_files core/saved_files voxwatch_fuzz_targets)
 
 add_subdirectory(live)
+add_subdirectory(core/raw)
 add_subdirectory(layering)
 add_subdirectory(install)
