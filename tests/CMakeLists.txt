@@ -37,6 +37,9 @@ voxwatch_tests(service app/service voxwatch_recording)
 add_dependencies(service_tests voxwatch)
 target_compile_definitions(service_tests PRIVATE VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
+voxwatch_tests(remote core/remote voxwatch_remote)
+add_dependencies(remote_tests voxwatch)
+
 voxwatch_tests(replay app/recording voxwatch_recording)
 add_dependencies(replay_tests voxwatch)
 target_compile_definitions(replay_tests PRIVATE VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

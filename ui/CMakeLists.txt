@@ -4,7 +4,7 @@ find_package(VTK REQUIRED COMPONENTS RenderingOpenGL2)
 voxwatch_library(ui_models models PUBLIC voxwatch_engine voxwatch_importing Qt6::Gui)
 target_compile_definitions(voxwatch_ui_models PUBLIC QT_NO_KEYWORDS)
 set_target_properties(voxwatch_ui_models PROPERTIES AUTOMOC ON)
-target_link_libraries(voxwatch_ui_models PUBLIC voxwatch_export voxwatch_outlets)
+target_link_libraries(voxwatch_ui_models PUBLIC voxwatch_export voxwatch_outlets voxwatch_remote)
 
 voxwatch_library(ui_theme theme PUBLIC voxwatch_ui_models Qt6::Widgets PRIVATE Qt6::Charts)
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)

@@ -8,4 +8,4 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources ${shared_sources})
 add_executable(voxwatch ${sources})
 target_link_libraries(voxwatch PRIVATE
-  voxwatch_command_line voxwatch_checkup voxwatch_benchmark voxwatch_engine voxwatch_export voxwatch_importing voxwatch_nodes voxwatch_outlets voxwatch_simulation voxwatch_smoothing nlohmann_json::nlohmann_json)
+  voxwatch_command_line voxwatch_checkup voxwatch_benchmark voxwatch_engine voxwatch_export voxwatch_importing voxwatch_nodes voxwatch_outlets voxwatch_remote voxwatch_simulation voxwatch_smoothing nlohmann_json::nlohmann_json)

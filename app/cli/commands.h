@@ -7,6 +7,7 @@ namespace voxwatch::cli {
 
 void add_console(CommandLine& line);
 void add_track(CommandLine& line);
+void add_listen(CommandLine& line);
 void add_replay(CommandLine& line);
 void add_export(CommandLine& line);
 void add_detect(CommandLine& line);

@@ -14,6 +14,7 @@ void start_console(const ConsoleArguments& arguments) {
   if (!arguments.settings.backend.empty()) words.push_back("--backend=" + arguments.settings.backend);
   for (const auto& file : arguments.settings.config_files) words.push_back("--config=" + file.string());
   for (const auto& set : arguments.settings.sets) words.push_back("--set=" + set);
+  if (!arguments.attach.empty()) words.push_back("--attach=" + arguments.attach);
   if (!arguments.screenshot.empty()) words.push_back("--screenshot=" + arguments.screenshot.string());
   if (arguments.after_s) words.push_back(std::format("--after={}", *arguments.after_s));
   if (!arguments.theme.empty()) words.push_back("--theme=" + arguments.theme);

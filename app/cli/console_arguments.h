@@ -12,6 +12,7 @@ namespace voxwatch::cli {
 
 struct ConsoleArguments {
   std::filesystem::path site;  // empty for the demo
+  std::string attach;          // in its place: HOST:PORT of an engine
   std::filesystem::path screenshot;
   std::optional<double> after_s;
   std::string theme;  // these two are empty where the user's last choice holds

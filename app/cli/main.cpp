@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   return run_command_line(argc, argv, [argv](CommandLine& line) {
     add_console(line);
     add_track(line);
+    add_listen(line);
     add_replay(line);
     add_export(line);
     add_detect(line);

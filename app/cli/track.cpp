@@ -16,8 +16,8 @@
 #include "core/engine/network_status.h"
 #include "core/engine/tables.h"
 #include "core/files/words.h"
-#include "core/nodes/site_network.h"
 #include "core/outlets/reporting_engine.h"
+#include "core/remote/site_engine.h"
 #include "core/smoothing/smoother.h"
 
 namespace voxwatch::cli {
@@ -138,8 +138,7 @@ void track(const TrackArguments& arguments) {
                         .evidence = arguments.smooth,
                         .on_step = write_step,
                         .keep_waiting = telling_of_waits()};
-  const auto session = open_site_network(site, settings, options);
-  const auto engine = open_reporting_engine(site, settings, std::move(options));
+  const auto engine = open_site_engine(site, settings, std::move(options));
   const EngineDescription& run = engine->description();
   recording.attach_to(*engine);
   file.begin();

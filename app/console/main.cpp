@@ -11,6 +11,7 @@
 #include "app/console/display.h"
 #include "app/console/video_export.h"
 #include "core/files/output_file.h"
+#include "core/remote/attach_settings.h"
 #include "ui/models/stored_run.h"
 #include "ui/scene/voxel_file_view.h"
 #include "ui/shell/main_window.h"
@@ -21,8 +22,13 @@ namespace voxwatch::console {
 namespace {
 
 constexpr double kDefaultAfterS = 5;
+constexpr double kPatienceS = 10;  // then a screenshot shows what the console still waits for
 
 ui::SiteRequest request_of(const cli::ConsoleArguments& arguments) {
+  if (!arguments.attach.empty()) {
+    const NetworkSettings engine = settings_for_attaching(arguments.settings, arguments.attach, "--attach");
+    return {.site = arguments.attach, .attach = engine};
+  }
   if (arguments.site.empty())
     return {.site = "scenario:demo", .settings = arguments.settings, .repeat = true};
   return {.site = arguments.site, .settings = arguments.settings};
@@ -56,13 +62,15 @@ QImage show_window(const ui::SiteRequest& request, const ui::Preferences& prefer
   ui::MainWindow window(session, preferences);
   std::exception_ptr failure;
   QImage picture;
-  bool has_opened = false;
+  bool has_opened = false, gave_up = false;
   // Unlike quit(), this asks nothing about unsaved changes.
   const auto leave = [] { QApplication::exit(); };
 
   QObject::connect(&session, &ui::Session::opened, &window, [&] { has_opened = true; });
+  QObject::connect(&session, &ui::Session::phase_changed, &window,
+                   [&] { gave_up = gave_up || session.phase() == ui::Phase::kEmpty; });
   QObject::connect(&session, &ui::Session::open_failed, &window, [&](const std::exception_ptr& error) {
-    if (has_opened) return;  // a later choice, which the window reports
+    if (has_opened || gave_up) return;  // a later choice, which the window reports
     failure = error;
     leave();
   });
@@ -70,14 +78,20 @@ QImage show_window(const ui::SiteRequest& request, const ui::Preferences& prefer
   QObject::connect(&session, &ui::Session::reported, &window, [&](const Event& event) {
     if (session.request()) std::cerr << event.text << '\n';
   });
-  const auto shoot_later = [&] {
-    QTimer::singleShot(qRound(*screenshot_after_s * 1000), Qt::PreciseTimer, &window, [&] {
-      picture = window.screenshot();
-      leave();
-    });
-  };
-  if (screenshot_after_s)
-    QObject::connect(&session, &ui::Session::opened, &window, shoot_later, Qt::SingleShotConnection);
+  QTimer shutter;
+  shutter.setTimerType(Qt::PreciseTimer);
+  shutter.callOnTimeout([&] {
+    picture = window.screenshot();
+    leave();
+  });
+  if (screenshot_after_s) {
+    const auto shoot_after = [&](auto signal, double seconds) {
+      const auto wind = [&shutter, seconds] { shutter.start(qRound(seconds * 1000)); };
+      QObject::connect(&session, signal, &window, wind, Qt::SingleShotConnection);
+    };
+    shoot_after(&ui::Session::awaited_changed, *screenshot_after_s + kPatienceS);
+    shoot_after(&ui::Session::opened, *screenshot_after_s);
+  }
   QTimer interruptions;
   interruptions.callOnTimeout([&] {
     if (cli::interrupted()) leave();
@@ -138,7 +152,7 @@ void run_console(const cli::ConsoleArguments& arguments) {
   std::optional<VoxelSummary> voxels;
   if (is_voxel_file(request.site)) {
     voxels = read_voxel_file(request.site, ui::kMostFileVoxels);
-  } else {
+  } else if (!request.attach) {
     try_opening(request);
   }
   const auto show = [&](std::optional<double> after_s) {

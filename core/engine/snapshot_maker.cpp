@@ -49,7 +49,7 @@ std::shared_ptr<Snapshot> SnapshotMaker::make(const CollatedStep& step, WallCloc
   apply_controls();
   const bool wanted = applied_->tap && applied_->tap->wants_checkpoint(step.number);
   checkpoint_ = wanted ? std::make_shared<const Checkpoint>(fusion_.checkpoint()) : nullptr;
-  snapshot->fusion = fusion_.advance(input_, voxels_);
+  snapshot->fusion = fusion_.advance(input_, voxels_ && applied_->inspection.previews);
   note_inspected(snapshot->fusion);
   snapshot->cameras = cameras_;
   note_limits(snapshot->fusion);

@@ -50,10 +50,13 @@ AlertsPanel::AlertsPanel(Session& session, Workspace& workspace)
   lay_out();
   connect(&session, &Session::reported, this, &AlertsPanel::report);
   connect(&session, &Session::phase_changed, this, [this, &session] {
-    if (session.phase() == Phase::kRunning || session.phase() == Phase::kPaused) return;
+    const Phase phase = session.phase();
+    if (phase == Phase::kRunning || phase == Phase::kPaused || phase == Phase::kCutOff) return;
     list_->end_run();
     summarise();
   });
+  connect(&workspace, &Workspace::draft_changed, this,
+          [this] { correct_->setEnabled(!workspace_.is_locked()); });
   clock_.start();
   alarm_timer_.callOnTimeout(this, &AlertsPanel::alarm_if_due);
   alarm_timer_.start(1000);

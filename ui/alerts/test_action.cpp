@@ -12,7 +12,14 @@ TestAlertAction::TestAlertAction(QWidget& panel, const Workspace& workspace)
     : QAction("Send a &test alert", &panel), panel_(panel), workspace_(workspace) {
   setObjectName("test_alert");
   setIconText("Test");
-  setToolTip("Send a test alert by each of alerts.actions, and to the MQTT broker");
+  const auto follow_run = [this] {
+    setEnabled(!workspace_.is_remote());
+    setToolTip(workspace_.is_remote()
+                   ? "A service's alerts are tested on its own machine, with 'voxwatch alerts'"
+                   : "Send a test alert by each of alerts.actions, and to the MQTT broker");
+  };
+  follow_run();
+  connect(&workspace, &Workspace::begun, this, follow_run);
   connect(this, &QAction::triggered, this, &TestAlertAction::send);
 }
 
@@ -37,7 +44,7 @@ void TestAlertAction::send() {
 }
 
 void TestAlertAction::show_outcome(bool delivered, const QString& detail) {
-  setEnabled(true);
+  setEnabled(!workspace_.is_remote());
   QMessageBox* box = make_message_box(
       &panel_, delivered ? "The test alert was delivered." : "The test failed.", detail.trimmed());
   box->setIcon(delivered ? QMessageBox::Information : QMessageBox::Warning);

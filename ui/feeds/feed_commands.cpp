@@ -100,7 +100,7 @@ FeedCommands::FeedCommands(QWidget& panel, FeedLook& look)
   fit = command({"fit_feed", "Fit the picture", "Fit", "The whole picture (0)"});
   actual_size = command({"actual_size", "Zoom to 1:1", "1:1", "One camera pixel to one screen pixel (1)"});
   add_separator(panel);
-  edit_masks = command({"edit_masks", "Edit masks", "Edit masks", "Draw where motion is to be ignored (M)"});
+  edit_masks = command({"edit_masks", "Edit masks", "Edit masks", kEditMasksTip});
   edit_masks->setCheckable(true);
   remove_mask =
       add_command(panel, *mask_bar,

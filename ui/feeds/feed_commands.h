@@ -11,6 +11,8 @@ class QWidget;
 namespace voxwatch::ui {
 
 struct FeedCommands {
+  static constexpr const char* kEditMasksTip = "Draw where motion is to be ignored (M)";
+
   // The panel owns all that this makes, and is repainted when the look changes.
   FeedCommands(QWidget& panel, FeedLook& look);
 

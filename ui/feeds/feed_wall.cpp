@@ -29,6 +29,7 @@ FeedWall::FeedWall(Workspace& workspace, QWidget* parent)
   connect(&workspace, &Workspace::camera_chosen, this, &FeedWall::follow_chosen_camera);
   connect(&workspace, &Workspace::track_chosen, this, [this] { update(); });
   connect(&workspace, &Workspace::site_edited, this, [this] { update(); });
+  connect(&workspace, &Workspace::draft_changed, this, &FeedWall::follow_lock);
   connect(commands_.all_cameras, &QAction::triggered, this,
           [this] { workspace_.choose_camera(std::nullopt); });
   connect(commands_.next_camera, &QAction::triggered, this, [this] {
@@ -130,9 +131,16 @@ void FeedWall::follow_chosen_camera() {
   } else {
     enlarged_->shut();
   }
-  for (QAction* command : {commands_.next_camera, commands_.edit_masks}) command->setEnabled(!tiles_.empty());
+  commands_.next_camera->setEnabled(!tiles_.empty());
+  follow_lock();
   arrange();
   update();
+}
+
+void FeedWall::follow_lock() {
+  if (workspace_.is_locked()) commands_.edit_masks->setChecked(false);
+  commands_.edit_masks->setEnabled(!tiles_.empty() && !workspace_.is_locked());
+  commands_.edit_masks->setToolTip(workspace_.is_locked() ? workspace_.lock() : FeedCommands::kEditMasksTip);
 }
 
 void FeedWall::arrange() {

@@ -35,6 +35,7 @@ class FeedWall : public Panel {
 
  private:
   void follow_chosen_camera();
+  void follow_lock();
   void arrange();
   void place_tiles(const QRect& area, int least_height_px);
   std::optional<std::size_t> camera_at(QPoint point) const;

@@ -25,7 +25,9 @@ Preferences read_preferences(const QString& file) {
           .docks_fitted = stored.value("docks_fitted", true).toBool(),
           .docks_locked = stored.value("docks_locked", true).toBool(),
           .geometry = stored.value("geometry").toByteArray(),
-          .recent_sites = stored.value("recent_sites").toStringList().mid(0, Preferences::kMostRecentSites)};
+          .recent_sites = stored.value("recent_sites").toStringList().mid(0, Preferences::kMostRecentSites),
+          .attach_address = stored.value("attach_address").toString(),
+          .attach_certificate = stored.value("attach_certificate").toString()};
 }
 
 void write_preferences(const Preferences& preferences) {
@@ -37,6 +39,8 @@ void write_preferences(const Preferences& preferences) {
   stored.setValue("docks_locked", preferences.docks_locked);
   stored.setValue("geometry", preferences.geometry);
   stored.setValue("recent_sites", preferences.recent_sites);
+  stored.setValue("attach_address", preferences.attach_address);
+  stored.setValue("attach_certificate", preferences.attach_certificate);
   stored.sync();
   if (stored.status() == QSettings::AccessError) {
     throw std::runtime_error(preferences.file.toStdString() +

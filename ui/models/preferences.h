@@ -20,7 +20,8 @@ struct Preferences {
   bool docks_fitted = true;  // their sizes follow the window and the site, until the user sets one
   bool docks_locked = true;
   QByteArray geometry;
-  QStringList recent_sites;  // newest first
+  QStringList recent_sites;                    // newest first
+  QString attach_address, attach_certificate;  // as last used
 
   void note_recent(const QString& site);
 };

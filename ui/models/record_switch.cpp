@@ -47,7 +47,8 @@ fs::path RecordSwitch::home() const {
 }
 
 bool RecordSwitch::can_start() const {
-  return session_.phase() == Phase::kRunning || session_.phase() == Phase::kPaused;
+  return !session_.is_attached() &&
+         (session_.phase() == Phase::kRunning || session_.phase() == Phase::kPaused);
 }
 
 void RecordSwitch::start() {

@@ -1,21 +1,37 @@
 #include "ui/models/session.h"
 
 #include <chrono>
+#include <mutex>
 #include <utility>
 
+#include "core/engine/network_status.h"
+#include "core/remote/remote_engine.h"
 #include "ui/models/stored_run.h"
 
 namespace voxwatch::ui {
 namespace {
 
 Event opening_notice(const SiteRequest& request, const EngineDescription& description) {
-  return {EventKind::kNotice, "Opened " + site_name(request.site) + ": " +
-                                  std::to_string(description.site->cameras.size()) +
+  const std::string act =
+      request.attach ? "Attached to " + description.address : "Opened " + site_name(request.site);
+  return {EventKind::kNotice, act + ": " + std::to_string(description.site->cameras.size()) +
                                   (request.recording ? " cameras, recorded on " : " cameras, on ") +
                                   description.backend + " (" + description.backend_detail + ")"};
 }
 
+Contact contact_of(const Engine* engine) {
+  const auto* remote = dynamic_cast<const RemoteEngine*>(engine);
+  return remote != nullptr ? remote->contact() : Contact::kWhole;
+}
+
 }  // namespace
+
+// Shared with the worker.
+struct Session::Wait {
+  std::mutex mutex;
+  std::string what;
+  bool wanted = true;
+};
 
 Session::Session(EngineOpener opener) : opener_(std::move(opener)) {
   worker_.setMaxThreadCount(1);
@@ -31,11 +47,17 @@ void Session::open(const SiteRequest& request) {
   abandon_opening();
   std::promise<Outcome> promise;
   opening_ = promise.get_future();
-  worker_.start([this, request, promise = std::move(promise)]() mutable {
+  wait_ = std::make_shared<Wait>();
+  worker_.start([this, request, wait = wait_, promise = std::move(promise)]() mutable {
     Outcome outcome{.request = request};
+    outcome.request.keep_waiting = [wait](const std::string& what) {
+      const std::scoped_lock lock(wait->mutex);
+      wait->what = what;
+      return wait->wanted;
+    };
     try {
-      const auto folder = recording_folder(request.site);
-      outcome.engine = folder ? open_stored_run(*folder) : opener_(request);
+      const auto folder = request.attach ? std::nullopt : recording_folder(request.site);
+      outcome.engine = folder ? open_stored_run(*folder) : opener_(outcome.request);
       if (folder) outcome.request = {.site = *folder, .settings = request.settings, .recording = true};
     } catch (const std::exception& error) {
       outcome.error = std::current_exception();
@@ -47,7 +69,7 @@ void Session::open(const SiteRequest& request) {
 }
 
 void Session::restart() {
-  if (!request_) return;
+  if (!request_ || request_->attach) return;
   SiteRequest request = *request_;
   if (workspace_ && workspace_->site()) request.edited = {workspace_->site(), workspace_->settings()};
   retire_engine();
@@ -67,6 +89,13 @@ void Session::close() {
   retire_engine();
   request_.reset();
   open_failed_ = false;
+  update_phase();
+}
+
+void Session::cancel_opening() {
+  if (attached_afresh_) return close();  // what it showed is gone for good
+  abandon_opening();
+  open_failed_ = request_.has_value();  // a restart has closed the engine
   update_phase();
 }
 
@@ -110,8 +139,20 @@ void Session::poll() {
   if (engine_) {
     for (const Event& event : engine_->take_events()) Q_EMIT reported(event);
   }
+  follow_engine();
   if (finished && request_->repeat && !repeat_held_ && !opening_.valid()) restart();
   update_phase();
+}
+
+QString Session::why_read_only() const {
+  if (!is_attached()) return {};
+  const Phase phase = present_phase();
+  if (phase == Phase::kCutOff) return "Nothing can be changed while the engine does not answer.";
+  if (phase == Phase::kFinished || phase == Phase::kFailed) return "The engine has ended.";
+  if (description()->may_change) return {};
+  return request_->attach && !request_->attach->certificate.empty()
+             ? "Changes need the operator's certificate."
+             : "It takes no changes, as its network.allow_changes is off.";
 }
 
 std::shared_ptr<const Snapshot> Session::newest() const {
@@ -136,6 +177,19 @@ void Session::adopt(Outcome outcome) {
   engine_->start();
 }
 
+void Session::follow_engine() {
+  if (contact_of(engine_.get()) == Contact::kSuperseded && !opening_.valid() &&
+      !std::exchange(attached_afresh_, true))
+    open(SiteRequest(*request_));
+  if (!workspace_ || !engine_) return;
+  workspace_->set_lock(why_read_only());
+  if (settings_held_ || !engine_->network()) return;
+  const Tuning now = engine_->tuning();
+  if (!now.settings || (now.settings == followed_.settings && now.site == followed_.site)) return;
+  followed_ = now;
+  workspace_->follow(now);
+}
+
 // The user may have gone on editing while the engine restarted.
 void Session::catch_up_with_edits() {
   if (!workspace_ || !request_->edited) return;
@@ -146,13 +200,17 @@ void Session::catch_up_with_edits() {
 }
 
 void Session::retire_engine() {
-  settings_held_ = false;
+  settings_held_ = attached_afresh_ = false;
+  followed_ = {};
   if (engine_) worker_.start([engine = std::move(engine_)]() mutable { engine.reset(); });
 }
 
 // The worker takes the superseded engine itself, and so is the one to destroy it.
 void Session::abandon_opening() {
-  if (opening_.valid()) worker_.start([opening = std::move(opening_)]() mutable { opening.get(); });
+  if (!opening_.valid()) return;
+  const std::scoped_lock lock(wait_->mutex);
+  wait_->wanted = false;
+  worker_.start([opening = std::move(opening_)]() mutable { opening.get(); });
 }
 
 Phase Session::present_phase() const {
@@ -160,7 +218,10 @@ Phase Session::present_phase() const {
     if (opening_.valid()) return Phase::kOpening;
     return open_failed_ ? Phase::kFailed : Phase::kEmpty;
   }
-  switch (engine_->state()) {
+  const EngineState state = engine_->state();
+  const bool ended = state > EngineState::kPaused;
+  if (!ended && contact_of(engine_.get()) != Contact::kWhole) return Phase::kCutOff;
+  switch (state) {
     case EngineState::kReady:
     case EngineState::kRunning:
       return Phase::kRunning;
@@ -178,6 +239,12 @@ Phase Session::present_phase() const {
 void Session::update_phase() {
   const Phase phase = present_phase();
   if (std::exchange(phase_, phase) != phase) Q_EMIT phase_changed();
+  std::string awaited;
+  if (opening_.valid()) {
+    const std::scoped_lock lock(wait_->mutex);
+    awaited = wait_->what;
+  }
+  if (std::exchange(awaited_, awaited) != awaited) Q_EMIT awaited_changed();
 }
 
 }  // namespace voxwatch::ui

@@ -1,7 +1,8 @@
 #include "ui/models/site_request.h"
 
 #include "core/engine/inputs.h"
-#include "core/outlets/reporting_engine.h"
+#include "core/remote/remote_engine.h"
+#include "core/remote/site_engine.h"
 #include "core/settings/assignments.h"
 #include "core/settings/unused_keys.h"
 
@@ -20,10 +21,13 @@ EngineOptions console_engine_options() {
 }
 
 std::unique_ptr<Engine> open_live_engine(const SiteRequest& request) {
+  if (request.attach) return attach_to_engine(*request.attach, request.keep_waiting);
   const LoadedSite loaded = load_site(request);
   std::vector<std::string> notes;
   if (!request.edited) notes = notes_on_unused(all_layers(request.settings, loaded.site->settings));
-  return open_reporting_engine(loaded.site, loaded.settings, console_engine_options(), notes);
+  EngineOptions options = console_engine_options();
+  options.keep_waiting = request.keep_waiting;
+  return open_site_engine(loaded.site, loaded.settings, std::move(options), notes);
 }
 
 std::string site_name(const std::filesystem::path& site) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/settings/knobs.h"
+
 namespace voxwatch::ui {
 namespace {
 
@@ -18,6 +20,8 @@ bool edited_alike(const Site& one, const Site& other) {
 void Workspace::begin(const EngineDescription& description, const Preset& preset) {
   draft_ = saved_ = {description.site, description.settings, preset};
   history_ = EditHistory(draft_);
+  remote_ = !description.address.empty();
+  lock_.clear();
   begin_again();
 }
 
@@ -76,6 +80,17 @@ void Workspace::set_preset(const Preset& preset) {
   if (!same) edit({site(), settings, preset});
 }
 
+void Workspace::set_lock(const QString& reason) {
+  if (std::exchange(lock_, reason) != reason) Q_EMIT draft_changed();
+}
+
+void Workspace::follow(const Tuning& engine) {
+  const Draft draft{engine.site, with_live_knobs(settings(), *engine.settings), preset()};
+  if (edited_alike(*draft.site, *site()) && differing_knobs(draft.settings, settings()).empty()) return;
+  history_ = EditHistory(draft);
+  take(draft);
+}
+
 void Workspace::undo() {
   if (can_undo()) take(history_.undo());
 }
@@ -98,9 +113,11 @@ void Workspace::revise(Site site) {
   edit({std::make_shared<const Site>(std::move(site)), settings(), preset()});
 }
 
-void Workspace::edit(const Draft& draft) {
+void Workspace::edit(Draft draft) {
+  if (is_locked()) return;
+  if (remote_) draft.settings = with_live_knobs(settings(), draft.settings);
   history_.record(draft);
-  take(draft);
+  take(std::move(draft));
 }
 
 // Revisions only count upwards, also where an edit is undone.

@@ -45,9 +45,18 @@ class Workspace : public QObject {
   // Takes its values too.
   void set_preset(const Preset& preset);
 
+  // Whether the engine is another process's. Only knobs that act at once can then be edited.
+  bool is_remote() const { return remote_; }
+  // Why nothing can be edited, as a sentence; empty while it can. Edits are ignored meanwhile.
+  const QString& lock() const { return lock_; }
+  bool is_locked() const { return !lock_.isEmpty(); }
+  void set_lock(const QString& reason);
+  // Takes what another console has changed. That cannot be undone here, so the history begins afresh.
+  void follow(const Tuning& engine);
+
   // These cover settings, masks, zones and corrections alike.
-  bool can_undo() const { return history_.can_undo(); }
-  bool can_redo() const { return history_.can_redo(); }
+  bool can_undo() const { return !is_locked() && history_.can_undo(); }
+  bool can_redo() const { return !is_locked() && history_.can_redo(); }
   void undo();
   void redo();
   // The edits of one gesture, such as a drag, are undone together.
@@ -66,12 +75,12 @@ class Workspace : public QObject {
   void inspection_changed();
   void site_edited();
   void settings_edited();
-  // After any edit, a change of preset, a save, and the beginning of a run.
+  // After any edit, a change of preset or of the lock, a save, and the beginning of a run.
   void draft_changed();
 
  private:
   void revise(Site site);
-  void edit(const Draft& draft);
+  void edit(Draft draft);
   void take(Draft draft);
 
   Draft draft_;
@@ -79,6 +88,8 @@ class Workspace : public QObject {
   EditHistory history_{Draft{}};
   Inspection inspection_;
   std::optional<int> camera_;
+  bool remote_ = false;
+  QString lock_;
 };
 
 }  // namespace voxwatch::ui

@@ -28,6 +28,8 @@ Commands make_commands(QWidget& window) {
       .reload = add("reload", "Re&load", "Ctrl+Shift+R", "Start again from what the site's file now says"),
       .close = add("close", "&Close site", "Ctrl+W", "End tracking, and let go of the sources"),
       .quit = add("quit", "&Quit", "Ctrl+Q", "End tracking, and close the console"),
+      .attach = add("attach", "A&ttach…", "Ctrl+T", "Watch an engine that runs as a service"),
+      .detach = add("detach", "D&etach", "Ctrl+Shift+T", "Leave that engine, which goes on tracking"),
       .undo = add("undo", "&Undo", "Ctrl+Z", "Take back the last change to a setting, a mask or a zone"),
       .redo = add("redo", "&Redo", "Ctrl+Shift+Z", "Make that change again"),
       .pause = add("pause", "&Pause view", "Space", "Freeze what is shown; tracking and alerts go on"),
@@ -55,6 +57,11 @@ Commands make_commands(QWidget& window) {
     for (QAction* action : choices) group->addAction(action)->setCheckable(true);
   }
   return commands;
+}
+
+void explain_refusal(QAction& command, const QString& reason) {
+  if (!command.property("own_tip").isValid()) command.setProperty("own_tip", command.toolTip());
+  command.setToolTip(reason.isEmpty() ? command.property("own_tip").toString() : reason);
 }
 
 }  // namespace voxwatch::ui

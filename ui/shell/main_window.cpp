@@ -12,6 +12,7 @@
 #include "ui/messages/message_list.h"
 #include "ui/scene/scene_view.h"
 #include "ui/shell/dock_layout.h"
+#include "ui/shell/link_strip.h"
 #include "ui/shell/menu_bar.h"
 #include "ui/shell/no_tracks_note.h"
 #include "ui/shell/replay_desk.h"
@@ -50,6 +51,10 @@ MainWindow::MainWindow(Session& session, Preferences preferences)
   connect_session();
   connect_replay();
   show_recent_sites();
+  if (!preferences_.attach_address.isEmpty()) {
+    files_->offer_engine({.endpoint = preferences_.attach_address.toStdString(),
+                          .certificate = to_path(preferences_.attach_certificate)});
+  }
   follow_phase();
 
   connect(&poll_timer_, &QTimer::timeout, this, &MainWindow::poll);
@@ -98,6 +103,8 @@ void MainWindow::build_frame() {
   status_bar_ = new StatusBar;
   setStatusBar(status_bar_);
   docks_->restore(preferences_);
+  addToolBarBreak();
+  addToolBar(new LinkStrip(session_));
   desk_ = std::make_unique<ReplayDesk>(*this, session_, workspace_, commands_, *scene_);
   start_page_ = new StartPage(*this, *files_);
 
@@ -123,6 +130,8 @@ void MainWindow::connect_commands() {
   on(commands_.save_as, [this] { files_->save_as(); });
   on(commands_.reload, [this] { files_->reload(); });
   on(commands_.close, [this] { files_->close(); });
+  on(commands_.attach, [this] { files_->choose_and_attach(); });
+  on(commands_.detach, [this] { files_->close(); });
   on(commands_.quit, [this] { close(); });
   on(commands_.undo, [this] { desk_->undo_order().undo(); });
   on(commands_.redo, [this] { desk_->undo_order().redo(); });
@@ -217,6 +226,8 @@ void MainWindow::begin_run(const EngineDescription& description) {
   if (request.edited) {
     workspace_.begin_again();
     run_->live().retune(workspace_.settings());
+  } else if (request.attach) {
+    workspace_.begin(description, {"as it was started", description.settings});
   } else {
     workspace_.begin(description, built_in_preset(request.settings.preset));
   }
@@ -225,7 +236,7 @@ void MainWindow::begin_run(const EngineDescription& description) {
     start_page_->set_failure("");
     start_page_->hide();
     docks_->fit();
-    note_recent(request.site);
+    request.attach ? note_attachment(*request.attach) : note_recent(request.site);
   }
   scene_->set_run(run_->shown());
   desk_->begin_run();
@@ -271,27 +282,51 @@ void MainWindow::update_commands() {
   const Phase phase = session_.phase();
   const bool open = run_ && session_.request();
   const bool playing = open && (phase == Phase::kRunning || phase == Phase::kPaused);
-  const bool own_site = open && !session_.shows_recording();
+  const bool attached = open && session_.is_attached();
+  const bool own_site = open && !session_.shows_recording() && !attached;
   const bool unsaved = own_site && workspace_.has_unsaved_changes();
   const bool paused = run_ && run_->paused();
   // A new run would take away what the user is looking at.
   session_.set_repeat_held(paused || desk_->replay().is_open());
   for (QAction* command : {commands_.save, commands_.save_as}) command->setEnabled(own_site);
-  commands_.close->setEnabled(open);
-  commands_.reload->setEnabled(open && phase != Phase::kOpening);
+  commands_.close->setEnabled(open && !attached);
+  commands_.detach->setEnabled(attached);
+  commands_.reload->setEnabled(open && !attached && phase != Phase::kOpening);
   commands_.restart->setEnabled(own_site && phase != Phase::kOpening);
   commands_.undo->setEnabled(open && desk_->undo_order().can_undo());
   commands_.redo->setEnabled(open && desk_->undo_order().can_redo());
   commands_.pause->setChecked(paused);
   commands_.pause->setEnabled((playing || paused) && !desk_->replay().active());
-  commands_.hold->setEnabled(playing && run()->description().last_time_s);  // a live camera cannot be held
+  // A live camera cannot be held.
+  commands_.hold->setEnabled(playing && run()->description().last_time_s && !workspace_.is_locked());
   commands_.hold->setChecked(phase == Phase::kPaused);
   start_page_->set_site_open(open);
+  explain_commands();
 
   // Qt takes "[*]" in a title for the place of its mark, unless it is doubled.
   const QString site = open ? to_text(site_name(session_.request()->site)).replace("[*]", "[*][*]") : "";
   setWindowTitle(open ? site + "[*] – Voxwatch" : "Voxwatch[*]");
   setWindowModified(unsaved);
+}
+
+void MainWindow::explain_commands() {
+  const auto when_attached = [this](const char* reason) {
+    return QString(session_.is_attached() ? reason : "");
+  };
+  for (QAction* command : {commands_.save, commands_.save_as, commands_.reload})
+    explain_refusal(*command, when_attached("The site's file is on the engine's machine"));
+  explain_refusal(*commands_.restart, when_attached("A service is restarted on its own machine"));
+  explain_refusal(*commands_.record, when_attached("A service records on its own machine, with --record"));
+  explain_refusal(*commands_.quit, when_attached("Close the console; the engine goes on tracking"));
+  explain_refusal(*commands_.hold, session_.why_read_only());
+}
+
+void MainWindow::note_attachment(const NetworkSettings& engine) {
+  files_->offer_engine(engine);
+  preferences_.attach_address = QString::fromStdString(engine.endpoint);
+  preferences_.attach_certificate =
+      engine.certificate.empty() ? "" : QDir::current().absoluteFilePath(to_text(engine.certificate));
+  store_preferences();
 }
 
 void MainWindow::note_recent(const std::filesystem::path& site) {
@@ -331,8 +366,11 @@ void MainWindow::poll() {
   } else {
     live.rest(session_.newest());
   }
-  if (!session_.shows_recording())
+  if (session_.phase() == Phase::kCutOff) {
+    no_tracks_->forget();
+  } else if (!session_.shows_recording()) {
     no_tracks_->observe(live, workspace_.site(), session_.phase() == Phase::kFinished);
+  }
   // While it runs, the rates change even where no snapshot comes.
   stale_ = stale_ || running || &live.snapshot() != before;
 }

@@ -62,8 +62,10 @@ class MainWindow : public QMainWindow {
   void note_saved(const std::filesystem::path& file, const std::filesystem::path& copy);
   void set_view_paused(bool paused);
   void update_commands();
+  void explain_commands();
 
   void note_recent(const std::filesystem::path& site);
+  void note_attachment(const NetworkSettings& engine);
   void show_recent_sites();
   void store_preferences();
 

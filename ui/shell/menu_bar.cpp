@@ -10,8 +10,8 @@ MenuBar::MenuBar(const Commands& commands, const QWidget& scene, const std::vect
     : recent_(new QMenu("Open &recent", this)) {
   recent_->setObjectName("recent");
   add_menu("&File", {commands.start, commands.new_site, commands.open, commands.open_recording,
-                     recent_->menuAction(), nullptr, commands.save, commands.save_as, commands.reload,
-                     nullptr, commands.close, commands.quit});
+                     recent_->menuAction(), nullptr, commands.attach, commands.detach, nullptr, commands.save,
+                     commands.save_as, commands.reload, nullptr, commands.close, commands.quit});
   add_menu("&Edit", {commands.undo, commands.redo});
   add_menu("&Run", {commands.pause, commands.hold, nullptr, commands.restart});
   add_menu("&View", scene.actions());

@@ -8,6 +8,7 @@
 #include "ui/guide/guide_window.h"
 #include "ui/models/saving.h"
 #include "ui/scene/voxel_file_view.h"
+#include "ui/shell/attach_dialog.h"
 #include "ui/theme/dialogs.h"
 
 namespace voxwatch::ui {
@@ -76,6 +77,13 @@ void SiteFiles::choose_recording() {
   choose_folder(&window_, "Open a recording", folder(), [this](const fs::path& chosen) { open(chosen); });
 }
 
+void SiteFiles::choose_and_attach() {
+  ask_where_to_attach(window_, last_engine_, [this](const NetworkSettings& engine) {
+    last_engine_ = engine;
+    settle_changes([this, engine] { session_.open({.site = engine.endpoint, .attach = engine}); });
+  });
+}
+
 void SiteFiles::reload() {
   settle_changes([this] { session_.reload(); });
 }
@@ -115,7 +123,8 @@ void SiteFiles::save_as(const Then& then) {
 
 void SiteFiles::settle_changes(const Then& then) {
   commit_typing();
-  if (!session_.request() || session_.shows_recording() || !workspace_.has_unsaved_changes()) {
+  if (!session_.request() || session_.shows_recording() || session_.is_attached() ||
+      !workspace_.has_unsaved_changes()) {
     then();
     return;
   }

@@ -32,6 +32,10 @@ class SiteFiles : public QObject {
   bool close_guide();
   void choose_and_open();
   void choose_recording();
+  // Asks for an engine that runs already.
+  void choose_and_attach();
+  // What that dialog offers.
+  void offer_engine(const NetworkSettings& settings) { last_engine_ = settings; }
   void reload();
   void close();
 
@@ -54,6 +58,7 @@ class SiteFiles : public QObject {
   Workspace& workspace_;
   Saved saved_;
   std::optional<SettingsRequest> command_line_;
+  NetworkSettings last_engine_;
   QPointer<QWidget> guide_;
   int sites_opened_ =
       0;  // tells whether a dialog's answer or a finished save is still about the present site

@@ -66,8 +66,8 @@ QHBoxLayout* make_masthead() {
   auto* words = new QVBoxLayout;
   words->setSpacing(0);
   words->addWidget(make_label("Voxwatch", "title"));
-  words->addWidget(
-      make_label("Set up your own cameras, open a site, drop its file on this window, or try a demo."));
+  words->addWidget(make_label(
+      "Set up your own cameras, open a site or drop its file here, attach to a service, or try a demo."));
   auto* masthead = new QHBoxLayout;
   masthead->setSpacing(16);
   masthead->addWidget(mark);
@@ -98,12 +98,16 @@ StartPage::StartPage(QMainWindow& window, SiteFiles& files)
   connect(open, &QPushButton::clicked, this, [this] { files_.choose_and_open(); });
   auto* replay = new QPushButton("Open a recording…");
   connect(replay, &QPushButton::clicked, this, [this] { files_.choose_recording(); });
+  auto* attach = new QPushButton("Attach to an engine…");
+  attach->setObjectName("start_attach");
+  connect(attach, &QPushButton::clicked, this, [this] { files_.choose_and_attach(); });
   connect(back_, &QPushButton::clicked, this, &QWidget::hide);
 
   auto* buttons = new QHBoxLayout;
   buttons->addWidget(guide);
   buttons->addWidget(open);
   buttons->addWidget(replay);
+  buttons->addWidget(attach);
   buttons->addWidget(back_);
   buttons->addStretch();
   auto* columns = new QHBoxLayout;
@@ -191,9 +195,11 @@ bool StartPage::event(QEvent* event) {
   return QWidget::event(event);
 }
 
-// The toolbar stays in sight, as a site may be running underneath.
+// The toolbar and the link's strip stay in sight, as a site may be running or opening underneath.
 void StartPage::cover_panels() {
-  const int top = window_.findChild<QWidget*>("toolbar")->geometry().bottom() + 1;
+  const auto* strip = window_.findChild<QWidget*>("link_strip");
+  const int top =
+      (strip->isHidden() ? window_.findChild<QWidget*>("toolbar") : strip)->geometry().bottom() + 1;
   setGeometry(0, top, window_.width(), window_.statusBar()->y() - top);
   raise();
 }

@@ -21,6 +21,8 @@ std::pair<QString, QColor> state_of(Phase phase) {
       return {"Held", theme().accent};
     case Phase::kFinished:
       return {"Finished", theme().muted};
+    case Phase::kCutOff:
+      return {"No link", theme().fault};
     case Phase::kFailed:
       break;
   }
@@ -47,6 +49,10 @@ Status status_of(const Session& session, const LiveRun* run, bool view_paused) {
   const std::size_t tracks = run->snapshot().fusion.tracks.size();
   status.site = QString::fromStdString(site_name(session.request()->site));
   status.tracks = QString(tracks == 1 ? "%1 track" : "%1 tracks").arg(tracks);
+  if (session.is_attached()) {
+    status.site = QString::fromStdString(description.site->file.string() + " at " + description.address);
+    if (session.phase() == Phase::kCutOff || !run->has_stepped()) status.tracks = "Tracks unknown";
+  }
   status.time = time_of(*run);
   if (session.shows_recording()) status.state = "● Stored";
   if (view_paused) status.view = "View paused";

@@ -7,6 +7,7 @@
 #include "ui/models/stored_series.h"
 #include "ui/system/control_knobs.h"
 #include "ui/system/control_page.h"
+#include "ui/system/nodes_page.h"
 #include "ui/system/tune_box.h"
 
 namespace voxwatch::ui {
@@ -19,7 +20,11 @@ std::optional<double> in_gigabytes(std::optional<double> bytes) {
 }  // namespace
 
 SystemPanel::SystemPanel(Session& session, Workspace& workspace)
-    : ChartPanel(session, workspace), sampled_(session), machine_(new QWidget) {
+    : ChartPanel(session, workspace),
+      sampled_(session),
+      machine_(new QWidget),
+      pages_(new QTabWidget),
+      nodes_(new NodesPage) {
   auto* rows = new QVBoxLayout(machine_);
   rows->setContentsMargins(0, 4, 0, 4);
   rows->setSpacing(0);
@@ -49,21 +54,31 @@ SystemPanel::SystemPanel(Session& session, Workspace& workspace)
   scrolled->setWidgetResizable(true);
   scrolled->setFrameShape(QFrame::NoFrame);
 
-  auto* pages = new QTabWidget;
-  pages->setObjectName("system_pages");
-  pages->setDocumentMode(true);
-  pages->addTab(machine_, "Machine");
-  pages->addTab(scrolled, "Control");
-  pages->addTab(make_control_knobs(session, workspace), "Knobs");
+  pages_->setObjectName("system_pages");
+  pages_->setDocumentMode(true);
+  pages_->addTab(machine_, "Machine");
+  pages_->addTab(scrolled, "Control");
+  pages_->addTab(make_control_knobs(session, workspace), "Knobs");
+  pages_->setTabVisible(pages_->addTab(nodes_, "Nodes"), false);
   auto* frame = new QVBoxLayout(this);
   frame->setContentsMargins(0, 0, 0, 0);
-  frame->addWidget(pages);
+  frame->addWidget(pages_);
 }
 
 void SystemPanel::set_run(std::shared_ptr<const LiveRun> run) {
   dropped_.clear();
   control_->clear();
+  pages_->setTabVisible(pages_->indexOf(nodes_), sampled_.is_attached() || sampled_.network());
   ChartPanel::set_run(std::move(run));
+}
+
+void SystemPanel::refresh() {
+  ChartPanel::refresh();
+  if (const auto status = sampled_.network()) {
+    nodes_->show_status(*status, *sampled_.description()->site);
+  } else {
+    nodes_->show_reason("Nothing is known of the nodes while the engine does not answer.");
+  }
 }
 
 TimeChart* SystemPanel::add_row(const QString& title, const QString& unit, int decimals,

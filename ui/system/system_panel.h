@@ -5,15 +5,19 @@
 #include "ui/models/rate_meter.h"
 #include "ui/theme/chart_panel.h"
 
+class QTabWidget;
+
 namespace voxwatch::ui {
 
 class ControlPage;
+class NodesPage;
 
 class SystemPanel : public ChartPanel {
  public:
   SystemPanel(Session& session, Workspace& workspace);
 
   void set_run(std::shared_ptr<const LiveRun> run) override;
+  void refresh() override;
 
  private:
   TimeChart* add_row(const QString& title, const QString& unit, int decimals, const QString& help);
@@ -22,7 +26,9 @@ class SystemPanel : public ChartPanel {
 
   const Session& sampled_;
   QWidget* machine_;
+  QTabWidget* pages_;
   ControlPage* control_;
+  NodesPage* nodes_;
   TimeChart* scale_;
   TimeChart* drop_rate_;
   TimeChart* tracks_;

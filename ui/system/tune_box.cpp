@@ -63,7 +63,10 @@ TuneBox::TuneBox(Workspace& workspace)
     job_.cancel();
   });
   connect(use_, &QPushButton::clicked, this, &TuneBox::use_result);
-  connect(&workspace_, &Workspace::begun, this, [this] { start_->setEnabled(true); });
+  connect(&workspace_, &Workspace::begun, this, [this] {
+    start_->setEnabled(true);
+    setHidden(workspace_.is_remote());  // it would time the wrong machine
+  });
   start_->setEnabled(workspace_.site() != nullptr);
   set_running(false);
   say("");

@@ -82,13 +82,14 @@ QString WorkerBoard::help_on(int camera) const {
   if (state.drop_rate > 0)
     lines << QString("%1% of its frames are dropped").arg(100 * state.drop_rate, 0, 'f', 0);
   if (!state.movable) return lines.join('\n') + "\nIt cannot move: it is a table, or is decoded on its GPU";
+  if (workspace_.is_locked()) return lines.join('\n') + '\n' + workspace_.lock();
   return lines.join('\n') +
          (state.pinned ? "\nPinned; a double click frees it" : "\nDrag it to a worker to pin it");
 }
 
 std::optional<int> WorkerBoard::camera_at(QPoint point) const {
   const auto camera = index_at(plan(width()).cameras, point);
-  return camera && regime_->cameras[*camera].movable ? camera : std::nullopt;
+  return camera && regime_->cameras[*camera].movable && !workspace_.is_locked() ? camera : std::nullopt;
 }
 
 void WorkerBoard::pin(int camera, std::optional<int> worker) {

@@ -8,6 +8,7 @@
 #include <QSlider>
 #include <QToolButton>
 
+#include "core/remote/disclosure.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/knob_words.h"
 #include "ui/theme/labels.h"
@@ -117,7 +118,8 @@ void KnobRow::apply(const QString& text) {
 }
 
 void KnobRow::show_value() {
-  const QString text = text_in(workspace_.settings());
+  const bool withheld = workspace_.is_remote() && is_private(knob_);
+  const QString text = withheld ? "private" : text_in(workspace_.settings());
   if (choices_ != nullptr) choices_->setCurrentText(text);
   // What the user is typing outlives a redraw, and the demo's repeat.
   if (field_ != nullptr && !field_->isModified() && field_->text() != text) field_->setText(text);
@@ -144,6 +146,10 @@ void KnobRow::show_state(const Settings& running) {
   differences_->setHidden(differences.isEmpty());
   reset_->setHidden(!differs_from(preset));
   refusal_->hide();
+  const bool fixed = workspace_.is_locked() || (workspace_.is_remote() && !console_may_change(knob_));
+  for (QWidget* editor : std::initializer_list<QWidget*>{field_, choices_, slider_, reset_}) {
+    if (editor != nullptr) editor->setEnabled(!fixed);
+  }
   update();
 }
 

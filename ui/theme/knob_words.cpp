@@ -14,7 +14,7 @@ QString text(std::string_view view) {
 
 QString title_of(const QStringList& names) {
   static const QStringList kUnits{"px", "m", "mps", "s", "ms", "hz"};
-  static const QStringList kInitials{"cpu", "cuda", "fps", "gpu", "id", "numa", "sm"};
+  static const QStringList kInitials{"cpu", "cuda", "fps", "gpu", "id", "numa", "ptp", "rdma", "sm", "ttl"};
   QStringList all;
   for (const QString& name : names) {
     QStringList words = name.split('_');

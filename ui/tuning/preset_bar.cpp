@@ -122,8 +122,11 @@ void PresetBar::show_state() {
   for (QAction* command : actions()) command->setEnabled(workspace_.site() != nullptr);
   undo_->setEnabled(workspace_.can_undo());
   redo_->setEnabled(workspace_.can_redo());
-  reset_->setEnabled(!differing_knobs(settings, with_preset(settings, preset)).empty());
-  revert_->setEnabled(!differing_knobs(settings, workspace_.saved().settings).empty());
+  const bool free = !workspace_.is_locked();
+  choices_->setEnabled(free);
+  findChild<QAction*>("load_preset")->setEnabled(free && workspace_.site());
+  reset_->setEnabled(free && !differing_knobs(settings, with_preset(settings, preset)).empty());
+  revert_->setEnabled(free && !differing_knobs(settings, workspace_.saved().settings).empty());
 }
 
 }  // namespace voxwatch::ui

@@ -44,6 +44,16 @@ TuningPanel::TuningPanel(Session& session, Workspace& workspace)
   auto* head = new QVBoxLayout;
   head->setContentsMargins(10, 6, 8, 2);
   head->setSpacing(6);
+  QLabel* rights = make_paragraph("", "accent");
+  rights->setObjectName("tuning_rights");
+  rights->hide();
+  connect(&workspace_, &Workspace::draft_changed, this, [this, rights] {
+    rights->setVisible(workspace_.is_remote());
+    rights->setText(workspace_.is_locked() ? "Read-only. " + workspace_.lock()
+                                           : "Changes last until the engine restarts. Knobs that need a "
+                                             "restart are set on its own machine.");
+  });
+  head->addWidget(rights);
   head->addWidget(presets);
   head->addLayout(finding);
   auto* lines = new QVBoxLayout(this);

@@ -43,6 +43,9 @@ ZonesPanel::ZonesPanel(Workspace& workspace)
   make_actions();
   lay_out();
   connect(&workspace, &Workspace::site_edited, this, &ZonesPanel::show_zones);
+  connect(&workspace, &Workspace::draft_changed, this, [this, lock = QString()]() mutable {
+    if (std::exchange(lock, workspace_.lock()) != workspace_.lock()) show_zones();
+  });
   connect(names_, &QComboBox::activated, this, [this](int zone) { choose(zone, 0); });
   connect(plan_, &ZonePlan::picked, this, &ZonesPanel::choose);
   connect(plan_, &ZonePlan::reshaped, this, &ZonesPanel::replace_chosen);
@@ -145,12 +148,15 @@ void ZonesPanel::show_zones() {
   for (const Zone& each : all) names_->addItem(QString::fromStdString(each.name));
   names_->setCurrentIndex(chosen_);
   names_->setEnabled(zone != nullptr);
-  remove_->setEnabled(zone != nullptr);
-  for (QAction* action : adders_) action->setEnabled(workspace_.site() && all.size() < kMaxZones);
+  const bool free = !workspace_.is_locked();
+  remove_->setEnabled(free && zone != nullptr);
+  plan_->setEnabled(free);
+  form_->setEnabled(free);
+  for (QAction* action : adders_) action->setEnabled(free && workspace_.site() && all.size() < kMaxZones);
   plan_->set_zones(all, chosen_, corner_);
   if (zone != nullptr) form_->set_zone(*zone, corner_);
   form_->setVisible(zone != nullptr);
-  note_->setText(hint_for(zone));
+  note_->setText(free ? hint_for(zone) : "Read-only. " + workspace_.lock());
   note_->setForegroundRole(QPalette::PlaceholderText);
 }
 

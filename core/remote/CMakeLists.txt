@@ -1,0 +1,3 @@
+voxwatch_library(remote .
+  PUBLIC voxwatch_nodes voxwatch_outlets
+  PRIVATE Threads::Threads)
