@@ -46,8 +46,6 @@ Box read_volume(const YamlNode& node) {
     node.fail(std::format("min must be below max, but {} runs from {} to {}", "xyz"[axis], box.min[axis],
                           box.max[axis]));
   }
-  constexpr double kLeastSideM = 1e-6;
-  if (box.longest_side() < kLeastSideM) node.fail("it is smaller than a micrometre");
   return box;
 }
 

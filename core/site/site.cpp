@@ -67,6 +67,9 @@ void require_trackable(const Site& site) {
 }
 
 Box watched_volume(const Site& site) {
+  constexpr double kLeastSideM = 1e-6;
+  if (site.volume && site.volume->longest_side() < kLeastSideM)
+    throw InputError(Place{site.file}, "the volume is smaller than a micrometre");
   if (site.volume) return *site.volume;
   std::vector<Camera> cameras;
   cameras.reserve(site.cameras.size());
@@ -82,7 +85,7 @@ Box watched_volume(const Site& site) {
     }
     if (const auto shared = shared_view(cameras)) volume = volume ? volume->joined(*shared) : *shared;
   }
-  if (volume) return *volume;
+  if (volume && volume->longest_side() >= kLeastSideM) return *volume;
   throw InputError(Place{site.file},
                    "no two cameras see the same space from different places; check each position and "
                    "rotation (camera from world, by rows), or state a volume");

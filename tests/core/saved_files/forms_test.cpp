@@ -110,6 +110,14 @@ TEST_F(SavedForms, ACalibrationGivesNoKeyOrNameTwice) {
                        {":2", "duplicate key 'k'"}));
 }
 
+TEST_F(SavedForms, TomlTakesAccentsWithinQuotesAndNamesOthers) {
+  EXPECT_TRUE(mentions(imported({"[cam_0] # é\nport = 0\nname = 'Süd `1'\n"}), {"name: \"Süd `1\""}));
+  for (const char* line : {"name = Süd", "name = é", "größe = 1", "name =\u00A0'a'"})
+    EXPECT_NE(import_refusal("[cam_0]\nport = 0\n" + std::string(line)).find(":3:"), std::string::npos)
+        << line;
+  EXPECT_TRUE(mentions(import_refusal("[cam_0]\nport = 0\ngröße = 1"), {"outside quotes"}));
+}
+
 TEST_F(SavedForms, OfMetadataAreTheSamePose) {
   // A quarter turn of yaw takes the picture's right from +x to +y.
   for (const char* text :
