@@ -73,7 +73,8 @@ SiteCamera read_camera(const YamlNode& node, const std::filesystem::path& file) 
   SiteCamera camera{.name = read_name(node.at("name")), .place = node.place()};
   if (const auto value = node.find("source")) {
     if (!is_one_line(value->text()))
-      value->fail("this holds a control character; put a Windows path in single quotes, where '\\' starts no escape");
+      value->fail(
+          "this holds a control character; put a Windows path in single quotes, where '\\' starts no escape");
     camera.source = resolved_source(value->text(), file);
     camera.source_place = value->place();
   }

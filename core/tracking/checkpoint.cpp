@@ -18,9 +18,10 @@ constexpr double kLatestS = 1e17;  // beyond the last frame of the fastest clock
 // stored.
 template <class... Values>
 bool are_moderate(const Values&... values) {
+  constexpr std::size_t kDoubleBytes = sizeof(double);
   constexpr double kLargest = 1e30;
   const auto is_moderate = [](double number) { return std::abs(number) <= kLargest; };
-  return (std::ranges::all_of(std::bit_cast<std::array<double, sizeof(Values) / sizeof(double)>>(values),
+  return (std::ranges::all_of(std::bit_cast<std::array<double, sizeof(Values) / kDoubleBytes>>(values),
                               is_moderate) &&
           ...);
 }
