@@ -22,4 +22,7 @@ inline bool is_damaged(const AVFrame& frame) {
   return frame.decode_error_flags != 0 || (frame.flags & AV_FRAME_FLAG_CORRUPT) != 0;
 }
 
+// A decoder applies only its own stream's crop.
+void crop_as_container_asks(const AVCodecContext& codec, AVFrame& frame);
+
 }  // namespace voxwatch

@@ -1,25 +1,15 @@
 #include "core/export/video_writer.h"
 
 #include <array>
-#include <exception>
 #include <stdexcept>
 
-#include "core/capture/ffmpeg_handles.h"
+#include "core/capture/sink_output.h"
 #include "core/files/output_file.h"
 
 namespace voxwatch {
 namespace {
 
-constexpr int kBufferBytes = 1 << 16;
 constexpr double kBitsPerPixel = 0.15;  // thin lines need more than footage does
-
-struct CloseUnfiledOutput {
-  void operator()(AVFormatContext* output) const {
-    if (output->pb != nullptr) av_freep(static_cast<void*>(&output->pb->buffer));
-    avio_context_free(&output->pb);
-    avformat_free_context(output);
-  }
-};
 
 }  // namespace
 
@@ -27,7 +17,7 @@ class VideoWriter::Parts {
  public:
   Parts(const std::filesystem::path& file, std::span<const std::filesystem::path> inputs, int width,
         int height, int fps)
-      : file_(file, inputs) {
+      : file_(file, inputs), output_("mp4", [this](std::string_view bytes) { file_.write(bytes); }) {
     ffmpeg::silence_log();
     open_encoder(width, height, fps);
     open_muxer();
@@ -52,9 +42,8 @@ class VideoWriter::Parts {
 
   void commit() {
     encode(nullptr);
-    check(av_write_trailer(output_.get()));
-    avio_flush(output_->pb);
-    check(output_->pb->error);
+    check(av_write_trailer(output_.muxer()));
+    check(output_.flush());
     file_.commit();
   }
 
@@ -79,18 +68,12 @@ class VideoWriter::Parts {
 
   // In fragments, which need no seeking back.
   void open_muxer() {
-    AVFormatContext* output = nullptr;
-    check(avformat_alloc_output_context2(&output, nullptr, "mp4", nullptr));
-    output_.reset(output);
-    auto* buffer = static_cast<unsigned char*>(av_malloc(kBufferBytes));
-    output->pb = avio_alloc_context(buffer, kBufferBytes, 1, this, nullptr, write, nullptr);
-    AVStream* video = avformat_new_stream(output, nullptr);
-    if (buffer == nullptr || output->pb == nullptr || video == nullptr) throw std::bad_alloc();
+    AVStream* video = &output_.stream();
     check(avcodec_parameters_from_context(video->codecpar, codec_.get()));
     video->time_base = codec_->time_base;
     AVDictionary* options = nullptr;
     av_dict_set(&options, "movflags", "frag_keyframe+empty_moov+default_base_moof", 0);
-    const int status = avformat_write_header(output, &options);
+    const int status = avformat_write_header(output_.muxer(), &options);
     av_dict_free(&options);
     check(status);
   }
@@ -103,32 +86,20 @@ class VideoWriter::Parts {
       if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
       check(status);
       packet->duration = 1;
-      av_packet_rescale_ts(packet.get(), codec_->time_base, output_->streams[0]->time_base);
-      check(av_interleaved_write_frame(output_.get(), packet.get()));
-    }
-  }
-
-  static int write(void* parts, const std::uint8_t* bytes, int count) {
-    auto& self = *static_cast<Parts*>(parts);
-    try {
-      self.file_.write({reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(count)});
-      return count;
-    } catch (...) {
-      self.file_failure_ = std::current_exception();
-      return AVERROR(EIO);
+      av_packet_rescale_ts(packet.get(), codec_->time_base, output_.stream().time_base);
+      check(av_interleaved_write_frame(output_.muxer(), packet.get()));
     }
   }
 
   void check(int status) const {
-    if (file_failure_) std::rethrow_exception(file_failure_);
+    output_.rethrow_sink_failure();
     if (status < 0) throw std::runtime_error("the video cannot be encoded: " + ffmpeg::error_text(status));
   }
 
   OutputFile file_;
-  std::exception_ptr file_failure_;  // it must not pass through FFmpeg
+  ffmpeg::SinkOutput output_;
   ffmpeg::CodecHandle codec_;
   ffmpeg::ScalerHandle scaler_;
-  std::unique_ptr<AVFormatContext, CloseUnfiledOutput> output_;
   std::int64_t frames_ = 0;
 };
 

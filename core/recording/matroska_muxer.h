@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <functional>
 #include <memory>
 #include <stdexcept>
@@ -11,9 +10,11 @@
 
 #include "core/capture/coded_packet.h"
 
-struct AVFormatContext;
-
 namespace voxwatch {
+
+namespace ffmpeg {
+class SinkOutput;
+}
 
 // The muxer's own failure, as over a damaged packet. The disk is not to blame.
 class PacketRefused : public std::runtime_error {
@@ -38,12 +39,9 @@ class MatroskaMuxer {
   void flush();
 
  private:
-  static int write(void* muxer, const std::uint8_t* bytes, int count);
   void check(int status);
 
-  Sink sink_;
-  std::exception_ptr sink_failure_;  // it must not pass through FFmpeg
-  std::shared_ptr<AVFormatContext> output_;
+  std::shared_ptr<ffmpeg::SinkOutput> output_;
   bool reorders_ = false;
   std::int64_t last_stamp_ = 0;
 };

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/recording/bytes.h"
+#include "core/capture/video_codec.h"
 #include "core/site/site.h"
 
 namespace voxwatch {
@@ -61,23 +61,13 @@ const AVFrame* SegmentDecoder::next() {
   for (int failures = 0; codec_ && failures < kMostFailuresInARow; ++failures) {
     const int status = avcodec_receive_frame(codec_.get(), frame_.get());
     if (status >= 0) {
-      crop_as_container_asks();
+      crop_as_container_asks(*codec_, *frame_);
       return frame_.get();
     }
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) break;
   }
   if (draining_) codec_.reset();
   return nullptr;
-}
-
-void SegmentDecoder::crop_as_container_asks() {
-  const AVPacketSideData* crop = av_packet_side_data_get(codec_->coded_side_data, codec_->nb_coded_side_data,
-                                                         AV_PKT_DATA_FRAME_CROPPING);
-  if (crop == nullptr || crop->size < 16) return;
-  ByteReader sides({reinterpret_cast<const char*>(crop->data), crop->size});
-  for (std::size_t* side : {&frame_->crop_top, &frame_->crop_bottom, &frame_->crop_left, &frame_->crop_right})
-    *side = sides.get<std::uint32_t>();
-  av_frame_apply_cropping(frame_.get(), AV_FRAME_CROP_UNALIGNED);
 }
 
 }  // namespace voxwatch

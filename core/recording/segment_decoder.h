@@ -25,7 +25,6 @@ class SegmentDecoder {
 
  private:
   bool read_packet();
-  void crop_as_container_asks();
 
   ffmpeg::InputHandle input_;
   ffmpeg::CodecHandle codec_;
