@@ -46,7 +46,10 @@ target_compile_definitions(replay_tests PRIVATE VOXWATCH_SOURCE_FOLDER="${PROJEC
 
 voxwatch_tests(cli app/cli nlohmann_json::nlohmann_json)
 if(TARGET cli_tests)
-  add_dependencies(cli_tests voxwatch)
+  add_dependencies(cli_tests voxwatch voxwatch-calibrate)
+  find_program(FFMPEG ffmpeg REQUIRED)
+  set_property(SOURCE app/cli/footage_kinds_test.cpp app/cli/outputs_test.cpp
+               PROPERTY COMPILE_DEFINITIONS VOXWATCH_FFMPEG="${FFMPEG}")
   set_property(SOURCE app/cli/settings_test.cpp
                PROPERTY COMPILE_DEFINITIONS VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 endif()

@@ -10,6 +10,7 @@
 #include "core/calibration/landmark_pose.h"
 #include "core/calibration/self_calibration.h"
 #include "core/calibration/world_frame.h"
+#include "core/engine/input_files.h"
 #include "core/engine/inputs.h"
 #include "core/files/output_file.h"
 #include "core/files/scalars.h"
@@ -76,8 +77,7 @@ std::vector<BoardFootage> board_footage_of(const CalibrateArguments& arguments, 
   return footage;
 }
 
-Report solve(const CalibrateArguments& arguments, Site site, ProgressLines& lines) {
-  const Settings settings = load_settings(arguments.settings, site.settings);
+Report solve(const CalibrateArguments& arguments, Site site, const Settings& settings, ProgressLines& lines) {
   if (!arguments.checkerboard.empty() || !arguments.charuco.empty()) {
     return calibrate_from_board(site, board_of(arguments), board_footage_of(arguments, site),
                                 arguments.duration_s, lines.between(0, 99));
@@ -122,11 +122,9 @@ void warn_if_upside_down(Report& report) {
 
 void calibrate(const CalibrateArguments& arguments) {
   const Site site = open_site(arguments.site);
-  std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
-  inputs.insert(inputs.end(),
-                {arguments.site, arguments.reference, arguments.positions, arguments.landmarks});
-  for (const SiteCamera& camera : site.cameras)
-    std::ranges::move(files_of_source(camera.source), std::back_inserter(inputs));
+  const Settings settings = load_settings(arguments.settings, site.settings);
+  std::vector<std::filesystem::path> inputs = files_of_run(site, arguments.settings, settings);
+  inputs.insert(inputs.end(), {arguments.reference, arguments.positions, arguments.landmarks});
   for (const std::string& given : arguments.board_footage)
     std::ranges::move(files_of_source(given.substr(given.find('=') + 1)), std::back_inserter(inputs));
   // A bad --out is refused now, but no draft waits through the solve for Ctrl-C to leave behind.
@@ -135,7 +133,7 @@ void calibrate(const CalibrateArguments& arguments) {
   }
 
   ProgressLines lines;
-  Report report = solve(arguments, site, lines);
+  Report report = solve(arguments, site, settings, lines);
   warn_if_upside_down(report);
   for (const std::string& warning : report.warnings) std::cerr << "voxwatch: warning: " << warning << '\n';
   if (report.site) {

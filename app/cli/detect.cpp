@@ -9,6 +9,7 @@
 #include "app/cli/progress_bar.h"
 #include "core/compute/placement.h"
 #include "core/engine/detector.h"
+#include "core/engine/input_files.h"
 #include "core/engine/inputs.h"
 #include "core/engine/tables.h"
 #include "core/files/output_file.h"
@@ -42,12 +43,11 @@ void detect(const DetectArguments& arguments) {
   const Settings settings = load_settings(arguments.settings);
   const std::unique_ptr<Backend> backend = open_backend(settings);
   const auto seat = Placement(settings).place_this_thread();
-  const auto source = open_source({.source = arguments.source, .fps = arguments.fps},
-                                  decoding_for(settings, *backend, 1), &settings.live);
+  const SiteCamera camera{.source = arguments.source, .fps = arguments.fps};
+  const auto source = open_source(camera, decoding_for(settings, *backend, 1), &settings.live);
   catch_interruptions();
-  std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
-  std::ranges::move(files_of_source(arguments.source), std::back_inserter(inputs));
-  OutputFile file(arguments.out, inputs);
+  const Site lone{.cameras = {camera}};
+  OutputFile file(arguments.out, files_of_run(lone, arguments.settings, settings));
   file.write(kDetectionsHeader);
 
   ProgressBar bar;
@@ -78,10 +78,12 @@ void detect(const DetectArguments& arguments) {
     if (totals.frames == 0) throw;
     fault = std::current_exception();  // what came before it is still worth having
   }
-  file.commit();
+  if (!fault) file.commit();
+  const std::filesystem::path saved =
+      fault ? file.commit_incomplete().value_or(arguments.out) : arguments.out;
   bar.say(std::format("{} {} in {:.1f} s on {}: {} in {}.", interrupted() ? "Interrupted after" : "Searched",
                       counted(totals.frames, "frame"), bar.elapsed_s(), backend->name(),
-                      counted(totals.detections, "detection"), arguments.out.string()));
+                      counted(totals.detections, "detection"), saved.string()));
   if (totals.overflows > 0) {
     bar.say(std::format(
         "Left out {} in which more moved than motion.max_lit_share allows. For large objects, use "

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/counted.h"
+#include "core/engine/input_files.h"
 #include "core/files/output_file.h"
 #include "core/files/scalars.h"
 #include "core/files/words.h"
@@ -78,7 +79,7 @@ void import_files(const ImportArguments& arguments) {
   const ImportedSite imported = import_site(arguments.files, options_of(arguments));
   const std::vector<SiteCamera>& cameras = imported.site.cameras;
   std::vector<std::filesystem::path> inputs = imported.files;
-  for (const SiteCamera& camera : cameras) inputs.emplace_back(camera.source);
+  std::ranges::move(files_of_site(imported.site), std::back_inserter(inputs));
   OutputFile file(arguments.out, inputs);
   file.write(site_text(imported.site, arguments.out));
   file.commit();

@@ -86,9 +86,12 @@ void listen(const ListenArguments& arguments) {
         std::format("{} was not heard, and no table was saved; the engine must run with {}", source,
                     from_group ? "network.multicast.enabled" : "network.serve"));
   }
-  file.commit();
+  const bool failed = tally.reception == Reception::kSuperseded || tally.reception == Reception::kSilent;
+  if (!failed) file.commit();
+  const std::filesystem::path saved =
+      failed ? file.commit_incomplete().value_or(arguments.out) : arguments.out;
   bar.say(std::format("Wrote {} of {} to {}; {} missed", counted(tally.rows, "row"),
-                      counted(tally.steps, "step"), arguments.out.string(), counted(tally.missed, "step")));
+                      counted(tally.steps, "step"), saved.string(), counted(tally.missed, "step")));
   if (tally.reception == Reception::kSuperseded)
     throw std::runtime_error(
         "the engine has started again, with new times and ids; the table holds the run before");

@@ -7,6 +7,7 @@
 #include "app/cli/counted.h"
 #include "app/cli/interruption.h"
 #include "app/cli/progress_bar.h"
+#include "core/engine/input_files.h"
 #include "core/engine/inputs.h"
 #include "core/engine/tables.h"
 #include "core/files/output_file.h"
@@ -99,9 +100,10 @@ void replay(const ReplayArguments& arguments) {
   if (recording.ending() == Ending::kGrowing) request.span.until_s = span.until_s;
 
   catch_interruptions();
-  std::vector<std::filesystem::path> inputs = own_files_near(recording.folder(), arguments.out);
-  inputs.insert(inputs.end(), arguments.settings.config_files.begin(), arguments.settings.config_files.end());
-  inputs.push_back(arguments.site);
+  const Settings settings = request.tune(run.settings);
+  std::vector<std::filesystem::path> inputs =
+      files_of_run(request.site ? *request.site : *run.site, arguments.settings, settings);
+  std::ranges::move(own_files_near(recording.folder(), arguments.out), std::back_inserter(inputs));
   OutputFile file(arguments.out, inputs);
   file.write(kTracksHeader);
   std::set<std::uint32_t> ids;
@@ -109,7 +111,7 @@ void replay(const ReplayArguments& arguments) {
     file.write(track_rows(step));
     for (const TrackPoint& track : step.tracks) ids.insert(track.id);
   };
-  Smoother smoother(request.tune(run.settings), write_rows);
+  Smoother smoother(settings, write_rows);
   ProgressBar bar;
   std::stop_source stop;
   const auto take_step = [&](const FusionResult& step) {

@@ -47,7 +47,7 @@ void open_and_describe(CameraSurvey& entry, SiteSurvey& survey) {
   const SourceInfo& info = source->info();
   entry.source_kind = kind_name(info.kind);
   if (info.format) {
-    entry.size = info.format->size;
+    entry.size = entry.size.value_or(info.format->size);
     entry.bits = info.format->bits;
   }
   if (info.fps > 0) entry.fps = info.fps;

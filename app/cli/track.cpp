@@ -12,12 +12,14 @@
 #include "app/cli/track_recording.h"
 #include "app/cli/track_summary.h"
 #include "app/cli/track_table.h"
+#include "core/engine/input_files.h"
 #include "core/engine/inputs.h"
 #include "core/engine/network_status.h"
 #include "core/engine/tables.h"
 #include "core/files/words.h"
 #include "core/outlets/reporting_engine.h"
 #include "core/remote/site_engine.h"
+#include "core/settings/alert_actions.h"
 #include "core/smoothing/smoother.h"
 
 namespace voxwatch::cli {
@@ -35,15 +37,6 @@ struct TrackArguments {
   SettingsRequest settings;
 };
 
-std::vector<std::filesystem::path> inputs_of(const TrackArguments& arguments, const Site& site) {
-  std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
-  inputs.push_back(arguments.site);
-  for (const SiteCamera& camera : site.cameras) {
-    std::ranges::move(files_of_source(camera.source), std::back_inserter(inputs));
-  }
-  return inputs;
-}
-
 // With --rotate a restart must not find its folder taken.
 std::filesystem::path recording_folder_of(const TrackArguments& arguments) {
   if (arguments.record.empty() || !arguments.rotate_s) return arguments.record;
@@ -54,12 +47,22 @@ std::filesystem::path recording_folder_of(const TrackArguments& arguments) {
   return folder;
 }
 
-void require_outputs_apart(const std::filesystem::path& table, const std::filesystem::path& lines) {
-  std::error_code ignored;
-  if (lines.empty() ||
-      weakly_canonical(absolute(table), ignored) != weakly_canonical(absolute(lines), ignored))
-    return;
-  throw InputError({table}, "outlets.json_lines goes there too; give --out another file, or /dev/null");
+// Whichever was saved last would replace the other.
+void require_outputs_apart(const TrackArguments& arguments, const OutletSettings& outlets) {
+  std::vector<std::pair<std::string, std::filesystem::path>> taken{{"outlets.json_lines", outlets.json_lines},
+                                                                   {"--record", arguments.record}};
+  for (const AlertAction& action : actions_in(outlets.alerts.actions)) {
+    if (action.file != "-") taken.emplace_back("the log of alerts.actions", action.file);
+  }
+  for (const auto& [flag, file] :
+       {std::pair{"--out", arguments.out}, {"--corrected-site", arguments.corrected_site}}) {
+    for (const auto& [other, its_file] : taken) {
+      if (file != "/dev/null" && is_same_file(file, its_file))
+        throw InputError({file},
+                         std::format("{} goes there too; give {} another file, or /dev/null", other, flag));
+    }
+    taken.emplace_back(flag, file);
+  }
 }
 
 void show_progress(const Engine& engine, const TrackRecording& recording, ProgressBar& bar) {
@@ -114,10 +117,12 @@ void track(const TrackArguments& arguments) {
   const auto site = std::make_shared<const Site>(open_site(arguments.site));
   const Settings settings = load_settings(arguments.settings, site->settings);
   catch_interruptions();
-  require_outputs_apart(arguments.out, settings.outlets.json_lines);
-  TrackRecording recording(recording_folder_of(arguments), arguments.out, settings.recording);
-  TrackTable file(arguments.out, arguments.rotate_s, inputs_of(arguments, *site));
-  CorrectedSite corrected(*site, arguments.corrected_site, inputs_of(arguments, *site));
+  require_outputs_apart(arguments, settings.outlets);
+  const std::vector<std::filesystem::path> inputs = files_of_run(*site, arguments.settings, settings);
+  TrackRecording recording(recording_folder_of(arguments), {arguments.out, arguments.corrected_site},
+                           settings.recording);
+  TrackTable file(arguments.out, arguments.rotate_s, inputs);
+  CorrectedSite corrected(*site, arguments.corrected_site, inputs);
   TrackSummary summary;
   const auto write_rows = [&](const FusionResult& step) {
     file.write(track_rows(step));
@@ -153,7 +158,7 @@ void track(const TrackArguments& arguments) {
                                                 : "the run failed, and no table was saved");
   }
   smoother.finish();
-  file.commit();
+  file.commit(faults.empty());
   const bool stopped = engine->state() == EngineState::kStopped;
   for (const std::string& line : summary.lines(run, file.name(), bar.elapsed_s(), stopped)) bar.say(line);
   if (const auto words = corrected.finish()) bar.say(*words);

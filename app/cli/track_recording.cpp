@@ -4,22 +4,22 @@
 #include <stdexcept>
 
 #include "app/cli/counted.h"
+#include "core/files/output_file.h"
 #include "core/recording/recording.h"
 
 namespace voxwatch::cli {
 
-TrackRecording::TrackRecording(std::filesystem::path folder, const std::filesystem::path& table,
+TrackRecording::TrackRecording(std::filesystem::path folder,
+                               std::initializer_list<std::filesystem::path> outputs,
                                const RecordingSettings& settings)
     : folder_(std::move(folder)), settings_(settings) {
   if (folder_.empty()) return;
   make_recording_folder(folder_);
-  const auto place_of = [](const std::filesystem::path& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
-  };
-  for (const std::filesystem::path& own : own_files_near(folder_, table)) {
-    if (place_of(own) == place_of(table))
-      throw InputError(Place{table}, "would be part of the recording; choose another name");
+  for (const std::filesystem::path& output : outputs) {
+    for (const std::filesystem::path& own : own_files_near(folder_, output)) {
+      if (is_same_file(own, output))
+        throw InputError(Place{output}, "would be part of the recording; choose another name");
+    }
   }
 }
 

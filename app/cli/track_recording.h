@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <initializer_list>
 #include <optional>
 #include <string>
 
@@ -12,8 +13,8 @@ namespace voxwatch::cli {
 
 class TrackRecording {
  public:
-  // Makes the folder, so that the table may stand in it.
-  TrackRecording(std::filesystem::path folder, const std::filesystem::path& table,
+  // Makes the folder, so that the other outputs may stand in it.
+  TrackRecording(std::filesystem::path folder, std::initializer_list<std::filesystem::path> outputs,
                  const RecordingSettings& settings);
 
   // For EngineOptions.

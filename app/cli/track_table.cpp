@@ -46,8 +46,9 @@ void TrackTable::write(const std::string& rows) {
   }
 }
 
-void TrackTable::commit() {
-  if (whole_) whole_->commit();
+void TrackTable::commit(bool complete) {
+  if (whole_ && complete) whole_->commit();
+  if (whole_ && !complete) out_ = whole_->commit_incomplete().value_or(out_);
 }
 
 std::string TrackTable::name() const {

@@ -25,7 +25,8 @@ class TrackTable {
   // These throw std::system_error, as when the disk is full.
   void begin();
   void write(const std::string& rows);  // of one step
-  void commit();
+  // That of a run which is not `complete` replaces no earlier table.
+  void commit(bool complete);
 
   // For the summary.
   std::string name() const;

@@ -9,6 +9,7 @@
 #include "core/benchmark/stand_in.h"
 #include "core/benchmark/tuning.h"
 #include "core/compute/backend.h"
+#include "core/engine/input_files.h"
 #include "core/engine/inputs.h"
 #include "core/files/output_file.h"
 #include "core/settings/settings_text.h"
@@ -88,10 +89,8 @@ void tune(const TuneArguments& arguments) {
   if (!arguments.site.empty()) site = open_site(arguments.site);
   const Settings settings =
       load_settings(arguments.settings, site ? site->settings : std::vector<Assignment>{});
-  std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
-  if (site) inputs.push_back(arguments.site);
   catch_interruptions();
-  OutputFile file(arguments.out, inputs);
+  OutputFile file(arguments.out, files_of_run(site.value_or(Site{}), arguments.settings, settings));
 
   const StandIn scene = stand_in_for(site ? &*site : nullptr, arguments.overrides);
   const PictureSize size = scene.simulation.scenario().ring.size;

@@ -10,6 +10,7 @@
 #include "app/cli/interruption.h"
 #include "app/console/display.h"
 #include "app/console/video_export.h"
+#include "core/engine/input_files.h"
 #include "core/files/output_file.h"
 #include "core/remote/attach_settings.h"
 #include "ui/models/stored_run.h"
@@ -132,10 +133,11 @@ QImage show_voxel_file(const std::filesystem::path& file, const VoxelSummary& su
   return picture;
 }
 
-void try_opening(const ui::SiteRequest& request) {
+// Gives the files that it reads.
+std::vector<std::filesystem::path> try_opening(const ui::SiteRequest& request) {
   if (!ui::recording_folder(request.site)) {
-    ui::load_site(request);
-    return;
+    const ui::LoadedSite loaded = ui::load_site(request);
+    return files_of_run(*loaded.site, request.settings, loaded.settings);
   }
   const SettingsRequest& flags = request.settings;
   if (flags.preset != SettingsRequest{}.preset || !flags.config_files.empty() || !flags.sets.empty()) {
@@ -144,33 +146,37 @@ void try_opening(const ui::SiteRequest& request) {
                      "'voxwatch replay'");
   }
   ui::open_stored_run(request.site);
+  return {request.site};
 }
 
 void run_console(const cli::ConsoleArguments& arguments) {
   const ui::SiteRequest request = request_of(arguments);
   // A fault in the file is told before any window opens.
   std::optional<VoxelSummary> voxels;
+  std::vector<std::filesystem::path> inputs = arguments.settings.config_files;
+  inputs.push_back(request.site);
   if (is_voxel_file(request.site)) {
     voxels = read_voxel_file(request.site, ui::kMostFileVoxels);
   } else if (!request.attach) {
-    try_opening(request);
+    inputs = try_opening(request);
   }
   const auto show = [&](std::optional<double> after_s) {
     return voxels ? show_voxel_file(request.site, *voxels, preferences_of(arguments), after_s)
                   : show_window(request, preferences_of(arguments), after_s);
   };
   cli::catch_interruptions();
+  std::optional<OutputFile> file;
+  if (!arguments.screenshot.empty()) file.emplace(arguments.screenshot, inputs);
   const auto application = open_display();
   // Qt has just taken on the user's locale, in which C's functions would read "0.5" as 0.
   std::setlocale(LC_NUMERIC, "C");
-  if (arguments.screenshot.empty()) {
+  if (!file) {
     show(std::nullopt);
     return;
   }
-  OutputFile file(arguments.screenshot, {&request.site, 1});
   const QImage picture = show(arguments.after_s.value_or(kDefaultAfterS));
   if (picture.isNull()) throw std::runtime_error("the console was closed before its screenshot");
-  save_png(picture, file);
+  save_png(picture, *file);
 }
 
 }  // namespace

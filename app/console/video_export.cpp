@@ -9,8 +9,10 @@
 #include "app/cli/interruption.h"
 #include "app/cli/progress_bar.h"
 #include "app/console/display.h"
+#include "core/engine/input_files.h"
 #include "core/engine/inputs.h"
 #include "core/export/export.h"
+#include "core/files/output_file.h"
 #include "core/recording/shortfall.h"
 #include "ui/scene/view_film.h"
 
@@ -24,9 +26,14 @@ void export_video(const cli::VideoArguments& arguments) {
   const ui::FilmRequest request{recording.folder(), arguments.out, recording.stored_part_of(wanted),
                                 arguments.speed.value_or(1), arguments.original};
   EngineDescription run = recording.description();
+  std::vector<std::filesystem::path> inputs = own_files_near(recording.folder(), arguments.out);
   if (!arguments.site.empty()) {
     const Site other = open_site(arguments.site);
     run.site = with_stand_ins(*run.site, &other);
+    std::ranges::move(files_of_site(other), std::back_inserter(inputs));
+  }
+  {
+    const OutputFile trial(arguments.out, inputs);
   }
   cli::catch_interruptions();
   const auto application = open_display();

@@ -12,6 +12,7 @@
 #include "core/capture/live_source.h"
 #include "core/files/words.h"
 #include "core/geometry/camera_axes.h"
+#include "core/site/scaled_camera.h"
 
 namespace voxwatch::calibration {
 namespace {
@@ -152,6 +153,15 @@ std::vector<BoardView> find_views(FrameSource& source, const Board& board, std::
 }
 
 // Throws cv::Exception where the views fix no lens.
+void scale_views(std::span<BoardView> views, PictureSize from, PictureSize to) {
+  for (BoardView& view : views) {
+    for (cv::Point2f& pixel : view.pixels) {
+      const Vec2 scaled = scaled_pixel({pixel.x, pixel.y}, from, to);
+      pixel = {static_cast<float>(scaled.x), static_cast<float>(scaled.y)};
+    }
+  }
+}
+
 Intrinsics fit_lens(std::span<const BoardView> views, PictureSize size, LensModel model) {
   std::vector<std::vector<cv::Point3f>> corners;
   std::vector<std::vector<cv::Point2f>> pixels;
@@ -284,13 +294,15 @@ Report calibrate_from_board(const Site& site, const Board& board, std::span<cons
                        std::format("camera {} needs pictures of the board, not a table; give --board-footage",
                                    in_quotes(filming.name)));
     }
-    const std::vector<BoardView> views = find_views(*source, board, duration_s, [&](double share) {
+    std::vector<BoardView> views = find_views(*source, board, duration_s, [&](double share) {
       progress((static_cast<double>(i) + share) / static_cast<double>(footage.size()),
                "Finding the board in " + in_quotes(filming.name));
     });
     std::ranges::move(source->take_notices(), std::back_inserter(report.warnings));
-    report.cameras.push_back(
-        solve_lens(solved.cameras[footage[i].camera], views, source->info().format->size));
+    const PictureSize filmed = source->info().format->size;
+    const PictureSize size = filming.size.value_or(filmed);
+    scale_views(views, filmed, size);
+    report.cameras.push_back(solve_lens(solved.cameras[footage[i].camera], views, size));
   }
   if (std::ranges::any_of(report.cameras, &CameraReport::solved)) {
     report.site = std::move(solved);

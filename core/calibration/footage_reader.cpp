@@ -9,6 +9,7 @@
 #include "core/engine/detector.h"
 #include "core/engine/inputs.h"
 #include "core/files/words.h"
+#include "core/site/scaled_camera.h"
 #include "core/site/source_address.h"
 
 namespace voxwatch::calibration {
@@ -34,6 +35,9 @@ Footage read_camera(const SiteCamera& camera, Reading& reading, const Backend& b
   const SourceInfo info = reading.source->info();
   const double length_s =
       std::min(duration_s.value_or(kMaxTimeS), info.last_time_s.value_or(kMaxTimeS) - info.first_time_s);
+  // Masks, landmarks and the result are in the pixels of the camera's size, also for a scaled copy.
+  const PictureSize size = size_of(camera, reading.source.get());
+  const PictureSize filmed = info.format ? info.format->size : size;
   std::vector<FramePoints> frames;
   const auto take = [&](const MotionPacket& packet, std::span<const std::string> notices) {
     reading.notices.insert(reading.notices.end(), notices.begin(), notices.end());
@@ -41,7 +45,7 @@ Footage read_camera(const SiteCamera& camera, Reading& reading, const Backend& b
     if (duration_s && read_s > *duration_s) return false;
     FramePoints& frame = frames.emplace_back(packet.source_time_s);
     for (const Blob& blob : packet.blobs) {
-      const Vec2 point{blob.centre_px.x, blob.centre_px.y};
+      const Vec2 point = scaled_pixel({blob.centre_px.x, blob.centre_px.y}, filmed, size);
       if (std::ranges::none_of(camera.masks, [&](const Polygon& mask) { return contains(mask, point); }))
         frame.points.push_back(point);
     }
@@ -55,7 +59,6 @@ Footage read_camera(const SiteCamera& camera, Reading& reading, const Backend& b
     if (frames.empty()) throw;
     reading.notices.emplace_back(fault.what());  // what came before it is still worth having
   }
-  const PictureSize size = size_of(camera, reading.source.get());
   reading.source.reset();
   reading.share = 1;
   return follow(frames, size);

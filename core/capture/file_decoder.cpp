@@ -1,11 +1,9 @@
 #include "core/capture/file_decoder.h"
 
-extern "C" {
-#include <libavutil/intreadwrite.h>
-}
-
 #include <algorithm>
 #include <new>
+#include <span>
+#include <tuple>
 #include <utility>
 
 #include "core/capture/video_codec.h"
@@ -17,10 +15,28 @@ namespace {
 // A damaged file can make a decoder fail without end.
 constexpr int kMostFailuresInARow = 1000;
 
-bool is_footage(const AVStream& stream) {
+bool is_footage(const AVStream* stream) {
   // FFmpeg also offers cover art as video, and draws text files as a terminal would.
-  return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 &&
-         stream.codecpar->codec_id != AV_CODEC_ID_ANSI;
+  return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+         (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 &&
+         stream->codecpar->codec_id != AV_CODEC_ID_ANSI;
+}
+
+// Also a poster that is not marked as one. Matroska does not count its frames.
+bool seems_a_still(const AVStream* stream) {
+  const AVCodecID codec = stream->codecpar->codec_id;
+  return stream->nb_frames == 1 ||
+         (stream->nb_frames == 0 && (codec == AV_CODEC_ID_PNG || codec == AV_CODEC_ID_MJPEG));
+}
+
+// Null where there is none.
+const AVStream* main_video(AVFormatContext& input) {
+  const int favoured = av_find_best_stream(&input, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  const std::span streams(input.streams, input.nb_streams);
+  const auto best = std::ranges::max_element(streams, {}, [&](const AVStream* stream) {
+    return std::tuple(is_footage(stream), !seems_a_still(stream), stream->index == favoured);
+  });
+  return best != streams.end() && is_footage(*best) ? *best : nullptr;
 }
 
 }  // namespace
@@ -32,6 +48,9 @@ FileDecoder::FileDecoder(const std::filesystem::path& file, Content content, Dec
     throw NvdecRefusal("it is no regular file");
   open_container(file, content);
   open_codec(file, decoding);
+  // Else the rest of a JPEG that is cut short would pass for a picture.
+  if (content == Content::kStill && codec_->codec_id == AV_CODEC_ID_MJPEG)
+    codec_->err_recognition |= AV_EF_EXPLODE;
 }
 
 void FileDecoder::open_container(const std::filesystem::path& file, Content content) {
@@ -54,9 +73,8 @@ void FileDecoder::open_container(const std::filesystem::path& file, Content cont
 }
 
 void FileDecoder::open_codec(const std::filesystem::path& file, Decoding decoding) {
-  const int index = av_find_best_stream(input_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
-  if (index < 0 || !is_footage(*input_->streams[index])) throw InputError(Place{file}, "holds no video");
-  stream_ = input_->streams[index];
+  stream_ = main_video(*input_);
+  if (stream_ == nullptr) throw InputError(Place{file}, "holds no video");
   if (decoding.gpu) nvdec_ = std::make_unique<Nvdec>(*decoding.gpu, *stream_->codecpar);
   try {
     codec_ = open_video_codec(
@@ -66,10 +84,15 @@ void FileDecoder::open_codec(const std::filesystem::path& file, Decoding decodin
   }
 }
 
+std::ptrdiff_t FileDecoder::videos() const {
+  return std::count_if(input_->streams, input_->streams + input_->nb_streams, is_footage);
+}
+
 const AVFrame* FileDecoder::next() {
   const AVFrame* frame = decode();
-  if (!std::exchange(begun_, true) && nvdec_ && (frame == nullptr || frame->format != AV_PIX_FMT_CUDA))
-    throw nvdec_->refusal();
+  const bool first = !std::exchange(begun_, true);
+  if (first && nvdec_ && (frame == nullptr || frame->format != AV_PIX_FMT_CUDA)) throw nvdec_->refusal();
+  if (first && nvdec_ && is_interlaced(*frame)) throw NvdecRefusal("it is interlaced");
   return frame;
 }
 
@@ -79,7 +102,7 @@ const AVFrame* FileDecoder::decode() {
     const int status = avcodec_receive_frame(codec_.get(), frame_.get());
     if (status >= 0) {
       if (is_damaged(*frame_)) ++damaged_frames_;
-      crop_as_container_asks();
+      crop_as_container_asks(*codec_, *frame_);
       return frame_.get();
     }
     if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
@@ -120,26 +143,6 @@ void FileDecoder::feed_codec() {
   }
   draining_ = true;
   avcodec_send_packet(codec_.get(), nullptr);
-}
-
-void FileDecoder::crop_as_container_asks() {
-  const AVPacketSideData* crop = av_packet_side_data_get(
-      stream_->codecpar->coded_side_data, stream_->codecpar->nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
-  if (crop == nullptr || crop->size < 16) return;
-  const std::size_t top = AV_RL32(crop->data);
-  const std::size_t bottom = AV_RL32(crop->data + 4);
-  const std::size_t left = AV_RL32(crop->data + 8);
-  const std::size_t right = AV_RL32(crop->data + 12);
-  // A frame on a GPU still carries the codec's own crop at the top and the left.
-  if (std::cmp_greater_equal(frame_->crop_top + top + bottom, frame_->height) ||
-      std::cmp_greater_equal(frame_->crop_left + left + right, frame_->width)) {
-    return;
-  }
-  frame_->crop_top += top;
-  frame_->crop_bottom = bottom;
-  frame_->crop_left += left;
-  frame_->crop_right = right;
-  av_frame_apply_cropping(frame_.get(), AV_FRAME_CROP_UNALIGNED);
 }
 
 bool FileDecoder::ended_early() const {

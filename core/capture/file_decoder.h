@@ -28,6 +28,8 @@ class FileDecoder {
 
   const AVFormatContext& container() const { return *input_; }
   const AVStream& stream() const { return *stream_; }
+  // How many the file holds, of which stream() is one.
+  std::ptrdiff_t videos() const;
   // Null in software.
   Nvdec* nvdec() const { return nvdec_.get(); }
   int damaged_frames() const { return damaged_frames_; }
@@ -39,7 +41,6 @@ class FileDecoder {
   void open_codec(const std::filesystem::path& file, Decoding decoding);
   const AVFrame* decode();
   void feed_codec();
-  void crop_as_container_asks();
 
   ffmpeg::InputHandle input_;
   const AVStream* stream_ = nullptr;

@@ -8,8 +8,9 @@
 
 namespace voxwatch {
 
-// Uses the camera's name, source, fps and size. Throws InputError, with the place in the site file, where the
-// source is missing or unreadable, or its pictures are not of the stated size.
+// Throws InputError, with the place in the site file, where the source is missing or unreadable, or its
+// pictures are neither of the camera's size nor a scaled copy of it. A scaled copy gives a notice and keeps
+// its own size: see core/site/scaled_camera.h.
 std::unique_ptr<FrameSource> open_file_source(const SiteCamera& camera, Decoding decoding = {});
 
 }  // namespace voxwatch

@@ -4,6 +4,7 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
+#include <algorithm>
 #include <format>
 #include <new>
 #include <utility>
@@ -42,6 +43,22 @@ bool has_plain_luma(const AVFrame& frame) {
          luma.depth == grey.comp[0].depth;
 }
 
+// Each row of the later field becomes the mean of the rows beside it.
+template <class Sample>
+void fill_out_field(const AVFrame& grey, PictureSize size, int first_row, std::uint8_t* whole) {
+  const auto stored_row = [&](int y) {
+    const int within = y < 0 ? 1 : y < size.height ? y : size.height - 2;
+    return reinterpret_cast<const Sample*>(grey.data[0] + std::ptrdiff_t{within} * grey.linesize[0]);
+  };
+  for (int y = 0; y < size.height; ++y) {
+    const int reach = y % 2 == first_row ? 0 : 1;
+    const Sample* above = stored_row(y - reach);
+    std::transform(above, above + size.width, stored_row(y + reach),
+                   reinterpret_cast<Sample*>(whole) + std::ptrdiff_t{y} * size.width,
+                   [](Sample a, Sample b) { return static_cast<Sample>((a + b + 1) / 2); });
+  }
+}
+
 }  // namespace
 
 Orientation orientation_of(const AVFrame& frame, const std::filesystem::path& file) {
@@ -66,7 +83,7 @@ std::string format_text(PictureFormat format) {
 std::optional<Picture> picture_in_place(const AVFrame& frame, Orientation orientation) {
   const PictureFormat format = grey_format(frame, orientation);
   if (orientation.swap_axes || orientation.flip_x || orientation.flip_y || !has_plain_luma(frame) ||
-      std::cmp_not_equal(frame.linesize[0], format.row_bytes()) ||
+      is_interlaced(frame) || std::cmp_not_equal(frame.linesize[0], format.row_bytes()) ||
       reinterpret_cast<std::uintptr_t>(frame.data[0]) % format.bytes_per_pixel() != 0) {
     return std::nullopt;
   }
@@ -79,7 +96,12 @@ void GreyConverter::convert(const AVFrame& frame, Orientation orientation, const
   const PictureFormat stored{orientation.shown_size(picture.format.size), picture.format.bits};
   const bool as_it_is = has_plain_luma(frame) && grey_format(frame, {}) == stored;
   const AVFrame& grey = as_it_is ? frame : through_swscale(frame, stored);
-  copy_oriented(grey.data[0], grey.linesize[0], orientation, picture);
+  if (!is_interlaced(frame) || stored.size.height != frame.height)
+    return copy_oriented(grey.data[0], grey.linesize[0], orientation, picture);
+  field_.resize(stored.bytes());
+  const auto fill_out = stored.bits > 8 ? fill_out_field<std::uint16_t> : fill_out_field<std::uint8_t>;
+  fill_out(grey, stored.size, (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0 ? 0 : 1, field_.data());
+  copy_oriented(field_.data(), static_cast<std::ptrdiff_t>(stored.row_bytes()), orientation, picture);
 }
 
 const AVFrame& GreyConverter::through_swscale(const AVFrame& frame, PictureFormat stored) {

@@ -1,10 +1,12 @@
 // Turns decoded frames into grey pictures, upright. A plane of luma is copied as it is, with no change of
-// range; only other layouts pass through swscale. Include it from source files only. One thread at a time.
+// range; only other layouts pass through swscale. Of an interlaced frame only the earlier field is
+// used, as that is what its timestamp dates. Include it from source files only. One thread at a time.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/capture/ffmpeg_handles.h"
 #include "core/capture/orientation.h"
@@ -16,6 +18,10 @@ namespace voxwatch {
 Orientation orientation_of(const AVFrame& frame, const std::filesystem::path& file);
 
 PictureFormat grey_format(const AVFrame& frame, Orientation orientation);
+
+inline bool is_interlaced(const AVFrame& frame) {
+  return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0 && frame.height > 1;
+}
 
 // "1280 x 720, 8-bit"
 std::string format_text(PictureFormat format);
@@ -32,6 +38,7 @@ class GreyConverter {
   const AVFrame& through_swscale(const AVFrame& frame, PictureFormat stored);
   void prepare_swscale(const AVFrame& frame, PictureFormat stored);
 
+  std::vector<std::uint8_t> field_;  // filled out to a whole picture
   ffmpeg::ScalerHandle scaler_;
   int scaler_layout_ = AV_PIX_FMT_NONE;
   PictureSize scaler_size_;

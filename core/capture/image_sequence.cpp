@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <numeric>
 #include <optional>
 
 #include "core/files/input_error.h"
@@ -72,53 +73,112 @@ std::vector<fs::path> images_in(const fs::path& folder) {
   return files;
 }
 
-// A mask or a thumbnail among the frames would shift the time of every frame after it.
-void pass_over_strays(ImageSequence& sequence) {
-  const auto family = [](const fs::path& file) {
-    return std::pair(last_number(file).has_value(), image_kind(file));
-  };
-  std::map<std::pair<bool, std::string>, std::size_t> counts;
-  for (const fs::path& file : sequence.files) ++counts[family(file)];
-  const auto fewer = [](const auto& a, const auto& b) {
-    return std::tie(a.second, a.first) < std::tie(b.second, b.first);
-  };
-  const auto commonest = std::ranges::max_element(counts, fewer)->first;
-  const auto is_stray = [&](const fs::path& file) { return family(file) != commonest; };
-  const auto first = std::ranges::find_if(sequence.files, is_stray);
-  if (first == sequence.files.end()) return;
-  const std::string example = first->filename();
-  const std::size_t count = std::erase_if(sequence.files, is_stray);
-  sequence.doubts.push_back(std::format("{}{} passed over, as not named like the other images",
-                                        in_quotes(example),
-                                        count > 1 ? std::format(" and {} more are", count - 1) : " is"));
+// "cam2_0017" gives "cam#_#".
+std::string name_pattern(const fs::path& file) {
+  std::string pattern;
+  for (const char letter : lower_case(file.stem().string())) {
+    const bool digit = kDigits.find(letter) != std::string_view::npos;
+    if (!digit || !pattern.ends_with('#')) pattern += digit ? '#' : letter;
+  }
+  return pattern;
 }
 
-void note_odd_numbering(ImageSequence& sequence) {
+// With how often it stands there. Of equally common ones, the greatest.
+template <class Value>
+std::pair<Value, std::size_t> commonest_of(const std::vector<Value>& values) {
+  std::map<Value, std::size_t> counts;
+  for (const Value& value : values) ++counts[value];
+  return *std::ranges::max_element(counts, {},
+                                   [](const auto& one) { return std::tie(one.second, one.first); });
+}
+
+// Takes out all but the commonest family, if that has such a share of the files.
+template <class FamilyOf>
+void keep_commonest(std::vector<fs::path>& files, FamilyOf family_of, double least_share,
+                    std::vector<fs::path>& strays) {
+  std::vector<decltype(family_of(files.front()))> families(files.size());
+  std::ranges::transform(files, families.begin(), family_of);
+  const auto commonest = commonest_of(families);
+  if (static_cast<double>(commonest.second) < least_share * static_cast<double>(files.size())) return;
+  std::vector<fs::path> kept;
+  for (std::size_t i = 0; i < files.size(); ++i)
+    (families[i] == commonest.first ? kept : strays).push_back(std::move(files[i]));
+  files = std::move(kept);
+}
+
+// A mask, a thumbnail or a "0017 (copy).png" among the frames would shift the time of every frame after it.
+void pass_over_strays(ImageSequence& sequence) {
+  constexpr double kNearlyAll = 0.75;
+  const auto kind = [](const fs::path& file) {
+    return std::pair(last_number(file).has_value(), image_kind(file));
+  };
+  std::vector<fs::path> strays;
+  keep_commonest(sequence.files, kind, 0, strays);
+  // Names that are times may lack a fraction here and there: 0.5, 1, 1.5.
+  if (!std::ranges::all_of(sequence.files,
+                           [](const fs::path& file) { return parse_real(file.stem().string()).has_value(); }))
+    keep_commonest(sequence.files, name_pattern, kNearlyAll, strays);
+  if (strays.empty()) return;
+  sequence.doubts.push_back(std::format(
+      "{}{} passed over, as not named like the other images", in_quotes(strays.front().filename().string()),
+      strays.size() > 1 ? std::format(" and {} more are", strays.size() - 1) : " is"));
+}
+
+// From 120059 to 120100, nothing is missing.
+bool is_turn_of_a_minute(std::int64_t expected, std::int64_t found) {
+  // Any digits after the seconds are alike in both.
+  for (; expected % 100 != 60 || found % 100 != 0; expected /= 10, found /= 10) {
+    if (expected < 60 || expected % 10 != found % 10) return false;
+  }
+  return true;
+}
+
+// Where the numbers mostly rise by one step, a missing one keeps its place in time, as a damaged image does.
+void find_places(ImageSequence& sequence) {
   const std::vector<fs::path>& files = sequence.files;
-  std::size_t unit_steps = 0;
-  std::size_t first_gap = 0;
-  std::size_t first_restart = 0;
-  for (std::size_t i = 1; i < files.size(); ++i) {
-    const std::int64_t step = last_number(files[i]).value_or(0) - last_number(files[i - 1]).value_or(0);
-    if (step == 1) ++unit_steps;
-    if (step > 1 && first_gap == 0) first_gap = i;
-    if (step < 0 && first_restart == 0) first_restart = i;
-  }
-  // Numbers that seldom step by one are times, not counts.
-  if (2 * unit_steps + 1 < files.size()) return;
+  sequence.places.resize(files.size());
+  std::iota(sequence.places.begin(), sequence.places.end(), 0);
+  if (files.size() < 3) return;
+  std::vector<std::int64_t> numbers(files.size());
+  std::ranges::transform(files, numbers.begin(),
+                         [](const fs::path& file) { return last_number(file).value_or(0); });
+  std::vector<std::int64_t> steps;
+  steps.reserve(files.size());
+  for (std::size_t i = 1; i < files.size(); ++i) steps.push_back(numbers[i] - numbers[i - 1]);
+  const auto [usual, count] = commonest_of(steps);
+  if (usual <= 0 || 2 * count <= steps.size()) return;
+
   const auto name = [&](std::size_t i) { return in_quotes(files[i].filename().string()); };
-  if (first_gap > 0) {
-    sequence.doubts.push_back(
-        std::format("the numbers jump from {} to {}; images are timed by their order, so any after a lost "
-                    "frame are early",
-                    name(first_gap - 1), name(first_gap)));
+  std::vector<std::int64_t> places{0};
+  std::size_t first_gap = 0;
+  bool countable = true;
+  for (std::size_t i = 1; i < files.size(); ++i) {
+    std::int64_t step = steps[i - 1];
+    if (step > usual && is_turn_of_a_minute(numbers[i - 1] + usual, numbers[i])) step = usual;
+    if (step < 0 && usual == 1) {
+      sequence.doubts.push_back(std::format(
+          "the numbers start again at {}; all images are read as one series, so give each camera a folder "
+          "of its own",
+          name(i)));
+    }
+    if (step < 0) return;
+    if (step - usual >= usual && first_gap == 0) first_gap = i;
+    // A jump that is longer than the whole series is more likely a change of names than a loss.
+    countable = countable && step > 0 && step % usual == 0 && step / usual <= std::ssize(files);
+    if (countable) places.push_back(places.back() + step / usual);
   }
-  if (first_restart > 0) {
-    sequence.doubts.push_back(
-        std::format("the numbers start again at {}; all images are read as one series, so give each camera a "
-                    "folder of its own",
-                    name(first_restart)));
+  if (first_gap == 0) return;
+  const std::string jump =
+      std::format("the numbers jump from {} to {}", name(first_gap - 1), name(first_gap));
+  if (!countable) {
+    sequence.doubts.push_back(jump +
+                              "; images are timed by their order, so any after a lost frame are early");
+    return;
   }
+  const std::int64_t missing = places.back() + 1 - std::ssize(files);
+  sequence.doubts.push_back(std::format("{}; {} missing in all, and the others keep their times", jump,
+                                        missing == 1 ? "1 image is" : std::format("{} images are", missing)));
+  sequence.places = std::move(places);
 }
 
 }  // namespace
@@ -132,7 +192,7 @@ ImageSequence list_images(const fs::path& folder) {
   if (sequence.files.empty())
     throw InputError(Place{folder}, "holds no PNG, TIFF, JPEG, PGM, PPM or BMP image");
   pass_over_strays(sequence);
-  note_odd_numbering(sequence);
+  find_places(sequence);
   return sequence;
 }
 

@@ -6,6 +6,7 @@
 #include "core/capture/file_decoder.h"
 #include "core/capture/grey_converter.h"
 #include "core/capture/image_sequence.h"
+#include "core/capture/tiff_pages.h"
 #include "core/files/input_error.h"
 
 namespace voxwatch {
@@ -29,15 +30,21 @@ struct Still {
   PictureFormat format;
 };
 
-class ImageSource : public FrameSource {
+class ImageSource : public FootageSource {
  public:
   ImageSource(const fs::path& folder, ImageSequence sequence, std::vector<double> times_s, double fps)
       : folder_(folder), files_(std::move(sequence.files)), times_s_(std::move(times_s)) {
     for (const std::string& doubt : sequence.doubts) notice(std::format("{}: {}", folder.string(), doubt));
     first_ = decode_next();
     if (!first_) {
-      throw InputError(Place{folder}, std::format("none of its {} images can be decoded", files_.size()));
+      throw InputError(
+          Place{folder},
+          std::format(
+              "none of its {} images can be decoded; they may have 8 to 16 bits a sample, and no floats",
+              files_.size()));
     }
+    stored_ = grey_format(*first_->frame, {});
+    orientation_ = first_->orientation;
     first_name_ = files_[first_->index].filename();
     info_ = {SourceKind::kImages, first_->format, fps, times_s_[first_->index], times_s_.back()};
   }
@@ -47,6 +54,7 @@ class ImageSource : public FrameSource {
   std::optional<Frame> next(PicturePool* pool) override {
     const std::unique_ptr<Still> still = first_ ? std::move(first_) : decode_next();
     if (!still || interrupted()) return std::nullopt;
+    turn_like_the_first(*still);
     if (still->format != info_.format) {
       throw InputError(Place{files_[still->index]},
                        std::format("is {}, but {} is {}; a folder's images must be alike",
@@ -58,6 +66,16 @@ class ImageSource : public FrameSource {
   }
 
  private:
+  // A camera that looks straight up cannot tell which way it is held, and tags each picture anew.
+  void turn_like_the_first(Still& still) {
+    if (still.orientation == orientation_ || grey_format(*still.frame, {}) != stored_) return;
+    still.orientation = orientation_;
+    still.format = *info_.format;
+    if (std::exchange(turn_reported_, true)) return;
+    notice(std::format("{}: its orientation tag is not that of {}; all images are turned as that one is",
+                       files_[still.index].string(), first_name_));
+  }
+
   std::unique_ptr<Still> decode_next() {
     while (next_index_ < files_.size() && !interrupted()) {
       const std::size_t index = next_index_++;
@@ -80,22 +98,30 @@ class ImageSource : public FrameSource {
   std::size_t left_out_ = 0;
   std::unique_ptr<Still> first_;  // decoded early, to learn the format
   std::string first_name_;
+  PictureFormat stored_;  // these two are the first image's
+  Orientation orientation_;
+  bool turn_reported_ = false;
   GreyConverter converter_;
   SourceInfo info_;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_images(const fs::path& folder, std::optional<double> fps) {
+std::unique_ptr<FootageSource> open_images(const fs::path& folder, std::optional<double> fps) {
   ImageSequence sequence = list_images(folder);
   if (!fps) throw InputError(Place{folder}, "images have no timestamps; give their frame rate as 'fps'");
+  if (is_tiff_stack(sequence.files.front())) {
+    throw InputError(Place{sequence.files.front()},
+                     "is a stack of several pages; save each frame as a file of its own");
+  }
   std::vector<double> times_s(sequence.files.size());
-  for (std::size_t i = 0; i < times_s.size(); ++i) times_s[i] = static_cast<double>(i) / *fps;
+  for (std::size_t i = 0; i < times_s.size(); ++i)
+    times_s[i] = static_cast<double>(sequence.places[i]) / *fps;
   return std::make_unique<ImageSource>(folder, std::move(sequence), std::move(times_s), *fps);
 }
 
-std::unique_ptr<FrameSource> open_listed_images(const fs::path& folder, std::span<const TimedImage> images,
-                                                std::optional<double> fps) {
+std::unique_ptr<FootageSource> open_listed_images(const fs::path& folder, std::span<const TimedImage> images,
+                                                  std::optional<double> fps) {
   ImageSequence sequence;
   std::vector<double> times_s;
   for (const TimedImage& image : images) {

@@ -19,6 +19,7 @@ struct Orientation {
   PictureSize shown_size(PictureSize stored) const {
     return swap_axes ? PictureSize{stored.height, stored.width} : stored;
   }
+  friend bool operator==(const Orientation&, const Orientation&) = default;
 };
 
 // From ISO 14496-12's matrix. Nothing where it turns the picture by other than right angles.

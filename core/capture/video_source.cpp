@@ -37,7 +37,17 @@ std::optional<double> stated_duration_s(const AVFormatContext& container, const 
   return static_cast<double>(container.duration - start) / AV_TIME_BASE;
 }
 
-class VideoSource : public FrameSource {
+// As a player stretches pixels that are not square. The container's word counts before the codec's.
+PictureSize stretched(PictureSize stored, const AVStream& stream, const AVFrame& first) {
+  for (const AVRational shape : {stream.sample_aspect_ratio, first.sample_aspect_ratio}) {
+    if (shape.num <= 0 || shape.den <= 0) continue;
+    const double width = std::clamp<double>(stored.width * av_q2d(shape), 1, 1 << 20);
+    return {static_cast<int>(std::lround(width)), stored.height};
+  }
+  return stored;
+}
+
+class VideoSource : public FootageSource {
  public:
   VideoSource(const std::filesystem::path& file, std::optional<double> fps, Decoding decoding,
               const std::string& why_not_nvdec = "")
@@ -50,6 +60,12 @@ class VideoSource : public FrameSource {
     orientation_ = orientation_of(*first_, file);
     info_.format = format_of(*first_);
     info_.gpu = decoding.gpu;
+    played_size_ = orientation_.shown_size(
+        stretched(orientation_.shown_size(info_.format->size), decoder_.stream(), *first_));
+    report_interlace(*first_);
+    if (decoder_.videos() > 1)
+      tell(
+          std::format("holds {} videos; only stream {} is read", decoder_.videos(), decoder_.stream().index));
     if (has_timestamps(decoder_.container(), *first_)) {
       take_times_from_file(fps);
     } else if (fps) {
@@ -60,6 +76,7 @@ class VideoSource : public FrameSource {
   }
 
   const SourceInfo& info() const override { return info_; }
+  PictureSize played_size() const override { return played_size_; }
 
   std::optional<Frame> next(PicturePool* pool) override {
     while (!interrupted() && !ended_) {
@@ -127,6 +144,7 @@ class VideoSource : public FrameSource {
                        std::format("at {:.3f} s its pictures change from {} to {}; cut the file there",
                                    time_s, format_text(*info_.format), format_text(format)));
     }
+    report_interlace(decoded);
     last_time_s_ = time_s;
     Frame frame{time_s, picture_of(decoded, pool)};
     frame.coded = {coded_, decoder_.take_packets()};
@@ -139,6 +157,11 @@ class VideoSource : public FrameSource {
         std::format("after {:.3f} s comes a frame stamped {:.3f} s; frames that do not move on in time are "
                     "left out",
                     *last_time_s_, time_s));
+  }
+
+  void report_interlace(const AVFrame& decoded) {
+    if (is_interlaced(decoded) && !std::exchange(interlace_reported_, true))
+      tell("is interlaced, so only the earlier field of each frame is used");
   }
 
   void report_first_damage() {
@@ -162,19 +185,21 @@ class VideoSource : public FrameSource {
   GreyConverter converter_;
   Orientation orientation_;
   SourceInfo info_;
+  PictureSize played_size_;
   std::optional<std::int64_t> first_stamp_;  // none where frames are counted instead
   std::shared_ptr<const CodedStream> coded_;
   std::int64_t frames_counted_ = 0;
   std::optional<double> last_time_s_;
   std::int64_t frames_left_out_ = 0;
   bool damage_reported_ = false;
+  bool interlace_reported_ = false;
   bool ended_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_video(const std::filesystem::path& file, std::optional<double> fps,
-                                        Decoding decoding) {
+std::unique_ptr<FootageSource> open_video(const std::filesystem::path& file, std::optional<double> fps,
+                                          Decoding decoding) {
   try {
     return std::make_unique<VideoSource>(file, fps, decoding);
   } catch (const NvdecRefusal& refusal) {

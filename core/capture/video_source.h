@@ -8,13 +8,13 @@
 #include <memory>
 #include <optional>
 
-#include "core/capture/frame_source.h"
+#include "core/capture/footage_source.h"
 
 namespace voxwatch {
 
 // `fps` is needed, and used, only where the file has no timestamps. Throws InputError.
-std::unique_ptr<FrameSource> open_video(const std::filesystem::path& file, std::optional<double> fps,
-                                        Decoding decoding);
+std::unique_ptr<FootageSource> open_video(const std::filesystem::path& file, std::optional<double> fps,
+                                          Decoding decoding);
 
 // Decodes so many frames at most, counting the first, and does nothing with them. Returns how many.
 using BareDecoder = std::function<std::int64_t(std::int64_t most_frames)>;

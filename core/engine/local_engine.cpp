@@ -6,6 +6,7 @@
 
 #include "core/compute/placement.h"
 #include "core/engine/camera_feed.h"
+#include "core/engine/fitted_site.h"
 #include "core/engine/fitting_settings.h"
 #include "core/engine/inputs.h"
 #include "core/engine/live_time.h"
@@ -318,6 +319,7 @@ std::unique_ptr<Engine> open_engine(std::shared_ptr<const Site> site, const Sett
   if (options.sources.empty()) options.sources = sources_of(*site, settings, options);
   if (options.sources.size() != site->cameras.size())
     throw std::invalid_argument("each camera needs one source");
+  site = fitted_to(std::move(site), options.sources);
   begin_camera_time(site, options);
   return std::make_unique<LocalEngine>(std::move(site), settings, std::move(options), placement);
 }

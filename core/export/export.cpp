@@ -5,6 +5,7 @@
 #include <format>
 #include <set>
 
+#include "core/engine/input_files.h"
 #include "core/export/exporter.h"
 #include "core/files/words.h"
 #include "core/recording/retrack.h"
@@ -166,7 +167,7 @@ ExportReport export_recording(const ExportRequest& request, const std::stop_toke
         "--original to leave them out");
   }
   std::vector<std::filesystem::path> inputs = own_files_near(recording.folder(), request.out);
-  if (request.site) inputs.push_back(request.site->file);
+  if (request.site) std::ranges::move(files_of_site(*request.site), std::back_inserter(inputs));
   OutputFile file(request.out, inputs);
   ExportJob job{request, recording, file, span, site};
   if (site->epoch) job.epoch.emplace(*site->epoch);

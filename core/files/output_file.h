@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -18,9 +19,12 @@ class OutputFile {
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
-  // Both throw std::system_error, as when the disk is full.
+  // These throw std::system_error, as when the disk is full.
   void write(std::string_view text);
   void commit();
+  // For what is worth having of a run that failed. Where the target holds an earlier result, this goes beside
+  // it, as tracks.incomplete.csv, and gives that name.
+  std::optional<std::filesystem::path> commit_incomplete();
 
  private:
   [[noreturn]] void fail() const;
@@ -29,5 +33,8 @@ class OutputFile {
   std::filesystem::path draft_;  // empty where the target is a pipe or a device, and is written directly
   std::FILE* stream_ = nullptr;
 };
+
+// Whether both name one file, which need not be there yet.
+bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
 
 }  // namespace voxwatch

@@ -13,6 +13,7 @@
 #include "core/recording/step_sorter.h"
 #include "core/recording/stored_source.h"
 #include "core/settings/knobs.h"
+#include "core/site/scaled_camera.h"
 #include "core/tracking/fusion.h"
 
 namespace voxwatch {
@@ -36,7 +37,8 @@ Settings for_this_machine(Settings settings) {
 }
 
 // With its cameras in the recorded order.
-std::shared_ptr<const Site> matched_site(const Site& wanted, const Site& recorded) {
+std::shared_ptr<const Site> matched_site(const Site& wanted, const Site& recorded,
+                                         std::vector<std::string>& notices) {
   auto site = std::make_shared<Site>(wanted);
   site->cameras.clear();
   for (const SiteCamera& was : recorded.cameras) {
@@ -44,11 +46,17 @@ std::shared_ptr<const Site> matched_site(const Site& wanted, const Site& recorde
     if (camera == wanted.cameras.end())
       throw InputError(Place{wanted.file},
                        std::format("has no camera {}, which the recording has", in_quotes(was.name)));
-    if (const PictureSize size = was.calibrated().size(); camera->calibrated().size() != size) {
+    const PictureSize size = was.calibrated().size();
+    if (!is_scaled_copy(camera->calibrated().size(), size)) {
       throw InputError(camera->place, std::format("camera {} was recorded with the size [{}, {}]",
                                                   in_quotes(was.name), size.width, size.height));
     }
-    site->cameras.push_back(*camera);
+    if (camera->size != size) {
+      notices.push_back(
+          std::format("camera {} was recorded at {} x {}, which is taken for a scaled copy of its size in {}",
+                      in_quotes(was.name), size.width, size.height, wanted.file.string()));
+    }
+    site->cameras.push_back(scaled_to(*camera, size));
   }
   for (const SiteCamera& camera : wanted.cameras) {
     if (std::ranges::count(recorded.cameras, camera.name, &SiteCamera::name) > 0) continue;
@@ -94,7 +102,7 @@ class Retracker {
         // A run's fusion is made with what the run was opened with, even if that changes before its first
         // step.
         opening_(recording_.revision(first_ && first_->serial > 0 ? first_->revision : 1)),
-        site_(request.site ? matched_site(*request.site, *opening_.site) : opening_.site),
+        site_(request.site ? matched_site(*request.site, *opening_.site, report_.notices) : opening_.site),
         settings_(tuned(opening_)),
         shortfall_(recording_, request.span) {
     if (settings_.carving.min_cameras > std::ssize(site_->cameras)) {
@@ -312,6 +320,7 @@ class Retracker {
     }
   }
 
+  RetrackReport report_;
   Recording recording_;
   const Retracking& request_;
   const StepSink& on_step_;
@@ -323,7 +332,6 @@ class Retracker {
   Settings settings_;
   Shortfall shortfall_;
   std::optional<std::int64_t> last_step_;
-  RetrackReport report_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <QPushButton>
 
+#include "core/site/scaled_camera.h"
 #include "core/site/source_address.h"
 #include "ui/guide/fields.h"
 #include "ui/theme/labels.h"
@@ -118,7 +119,7 @@ void SourceCard::take(const Look& look) {
   for (QWidget* asked : std::initializer_list<QWidget*>{fps_label_, fps_})
     asked->setVisible(!table && (camera().fps || look.failure.contains("fps")));
   draft_.edit(index(), [&](SiteCamera& own, CameraFacts& facts) {
-    if (look.size) own.size = look.size;
+    if (look.size) own = scaled_to(own, *look.size);
     facts.readable = !look.picture.isNull();
   });
 }

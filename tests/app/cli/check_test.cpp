@@ -82,8 +82,8 @@ TEST(Check, RefusesAMissingFile) {
 }
 
 TEST(Check, RefusesAWrongPictureSize) {
-  expect_refusal(check(site_with("[8, 6]", "[16, 12]")),
-                 {"site.yaml:5:13", "camera 'east'", "8 x 6", "[16, 12]"});
+  expect_refusal(check(site_with("[8, 6]", "[16, 10]")),
+                 {"site.yaml:5:13", "camera 'east'", "8 x 6", "[16, 10]"});
 }
 
 TEST(Check, RefusesAMatrixThatIsNoRotation) {

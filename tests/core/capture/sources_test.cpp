@@ -231,8 +231,87 @@ TEST(Images, AStrayAndAGapAreReported) {
     folder.write(name, one_pixel_pgm(1));
   }
   const Played played = play(folder.path(), 1);
-  EXPECT_EQ(played.times_s.size(), 4);
+  EXPECT_EQ(played.times_s, (Times{0, 1, 2, 4}));
   EXPECT_TRUE(mentions(played.notices, {"'background.pgm' is passed over", "from 'f3.pgm' to 'f5.pgm'"}));
+}
+
+TEST(Images, AMissingNumberKeepsItsPlaceOnlyWhereTheNumbersCountFrames) {
+  using Places = std::vector<std::int64_t>;
+  const auto places_of = [](std::initializer_list<std::string> stems) {
+    const ScratchFolder folder;
+    for (const std::string& stem : stems) folder.write(stem + ".png", "");
+    return list_images(folder.path()).places;
+  };
+  EXPECT_EQ(places_of({"5", "10", "15", "30", "35"}), (Places{0, 1, 2, 5, 6}));
+  EXPECT_EQ(places_of({"57", "58", "59", "61"}), (Places{0, 1, 2, 4}));
+  EXPECT_EQ(places_of({"1", "2", "10"}), (Places{0, 1, 2}));
+  EXPECT_EQ(places_of({"1", "2", "3", "20260501"}), (Places{0, 1, 2, 3}));
+  EXPECT_EQ(places_of({"0", "33", "66", "100", "133"}), (Places{0, 1, 2, 3, 4}));
+  EXPECT_EQ(places_of({"125940", "125950", "130000", "130010", "130020"}), (Places{0, 1, 2, 3, 4}));
+  EXPECT_EQ(places_of({"120040", "120050", "120100", "120110", "120130", "120140"}),
+            (Places{0, 1, 2, 3, 5, 6}));
+  EXPECT_EQ(places_of({"f1", "f2", "f2 (1)", "f3", "f4"}), (Places{0, 1, 2, 3}));
+}
+
+// With nothing but an orientation in its EXIF data.
+std::string tagged_jpeg(const std::string& jpeg, char orientation) {
+  using namespace std::string_literals;
+  return jpeg.substr(0, 2) + "\xFF\xE1\0\x22"s + "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"s +
+         orientation + std::string(7, '\0') + jpeg.substr(2);
+}
+
+TEST(Images, AreAllTurnedAsTheFirstOnesExifTagAsks) {
+  const ScratchFolder folder;
+  write_footage(folder / "%d.jpg",
+                {.codec = "mjpeg", .layout = "yuvj444p", .size = {16, 8}, .grey = [](int, int x, int) {
+                   return x < 8 ? 200 : 40;
+                 }});
+  const std::string jpeg = folder.read("1.jpg");
+  folder.write("1.jpg", tagged_jpeg(jpeg, 8));  // anticlockwise, so the bright left half is shown below
+  folder.write("2.jpg", tagged_jpeg(jpeg, 6));
+  const Played played = play(folder.path(), 1, PictureSize{8, 16});
+  ASSERT_EQ(played.pictures.size(), 3);
+  for (const Samples& picture : played.pictures) EXPECT_GT(picture.back(), picture.front() + 100);
+  EXPECT_TRUE(mentions(played.notices, {"2.jpg", "orientation tag", "1.jpg"}));
+}
+
+TEST(Images, AJpegThatIsCutShortIsLeftOut) {
+  const ScratchFolder folder;
+  write_footage(folder / "%d.jpg",
+                {.codec = "mjpeg", .layout = "yuvj444p", .size = {64, 64}, .grey = [](int, int x, int y) {
+                   return x * y * 37 % 256;
+                 }});
+  fs::resize_file(folder / "2.jpg", fs::file_size(folder / "2.jpg") * 2 / 3);
+  const Played played = play(folder.path(), 1);
+  EXPECT_EQ(played.times_s, (Times{0, 2}));
+  EXPECT_TRUE(mentions(played.notices, {"2.jpg", "left out"}));
+}
+
+TEST(Images, ATiffStackIsRefusedButAThumbnailIsNoStack) {
+  using namespace std::string_literals;
+  const ScratchFolder folder;
+  write_footage(folder / "%d.tif", {.codec = "tiff", .stamps_ms = {0}});
+  // FFmpeg ends the file with the offset of the next page. This one has nothing but a width.
+  std::string tiff = folder.read("1.tif");
+  const std::size_t size = tiff.size();
+  tiff[size - 4] = static_cast<char>(size % 256);
+  tiff[size - 3] = static_cast<char>(size / 256);
+  const auto add_page = [&](char width) {
+    folder.write("1.tif", tiff + "\1\0\0\1\3\0\1\0\0\0"s + width + std::string(7, '\0'));
+  };
+  add_page(3);
+  EXPECT_TRUE(mentions(play_refusal(folder.path(), 1), {"1.tif", "several pages"}));
+  add_page(1);
+  EXPECT_EQ(play(folder.path(), 1).times_s, Times{0});
+}
+
+TEST(Source, MayBeAScaledCopyOfItsCamerasSizeButOfNoOtherShape) {
+  const ScratchFolder folder;
+  const fs::path file = write_footage(folder / "clip.mkv", {.size = {854, 480}, .stamps_ms = {0}});
+  EXPECT_TRUE(mentions(play(file, {}, PictureSize{1920, 1080}).notices,
+                       {"854 x 480", "scaled copy", "[1920, 1080]"}));
+  EXPECT_TRUE(mentions(play_refusal(file, {}, PictureSize{1920, 1088}), {"854 x 480", "[1920, 1088]"}));
+  EXPECT_TRUE(mentions(play_refusal(file, {}, PictureSize{1080, 1920}), {"rotation tag"}));
 }
 
 TEST(Images, OfSeveralCamerasInOneFolderAreReported) {
