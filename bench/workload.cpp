@@ -54,21 +54,29 @@ Scenario standard_scenario(const ScenarioOverrides& overrides) {
   return overridden(read_scenario("scenario:standard"), overrides);
 }
 
+std::vector<std::shared_ptr<const MotionPacket>> packets_of(const Simulation& simulation,
+                                                            const Settings& settings, int index) {
+  const SimulatedCamera camera(simulation, index);
+  std::vector<std::shared_ptr<const MotionPacket>> packets;
+  BlobFinder blobs;
+  for (int frame = 0; frame < camera.frame_count(); ++frame) {
+    MotionPacket packet{.camera = index, .source_time_s = camera.source_time_s(frame)};
+    std::vector<LitPixel> lit =
+        lit_by_spots(camera.detections(frame), camera.format().size, simulation.scenario(), settings.motion);
+    blobs.find(lit, settings.motion, packet);
+    packets.push_back(std::make_shared<const MotionPacket>(std::move(packet)));
+  }
+  return packets;
+}
+
 std::vector<Step> steps_of(const Simulation& simulation, const Settings& settings) {
   std::vector<Step> steps(simulation.step_count());
   for (int number = 0; number < std::ssize(steps); ++number) steps[number].number = number;
-  BlobFinder blobs;
   for (int index = 0; index < std::ssize(simulation.cameras()); ++index) {
-    const SimulatedCamera camera(simulation, index);
-    for (int frame = 0; frame < camera.frame_count(); ++frame) {
-      MotionPacket packet{.camera = index, .source_time_s = camera.source_time_s(frame)};
+    for (const auto& packet : packets_of(simulation, settings, index)) {
       const std::int64_t number = step_for(
-          simulation.cameras()[index].clock.frame_time_s(packet.source_time_s), settings.system.target_fps);
-      if (number < 0 || number >= std::ssize(steps)) continue;
-      std::vector<LitPixel> lit = lit_by_spots(camera.detections(frame), camera.format().size,
-                                               simulation.scenario(), settings.motion);
-      blobs.find(lit, settings.motion, packet);
-      steps[number].packets.push_back(std::make_shared<const MotionPacket>(std::move(packet)));
+          simulation.cameras()[index].clock.frame_time_s(packet->source_time_s), settings.system.target_fps);
+      if (number >= 0 && number < std::ssize(steps)) steps[number].packets.push_back(packet);
     }
   }
   return steps;

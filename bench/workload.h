@@ -20,5 +20,8 @@ Scenario standard_scenario(const ScenarioOverrides& overrides);
 // The steps that the motion stages would give, with no stray and no miss. Only the flyers' own pixels are
 // drawn: whole 8K frames would take minutes.
 std::vector<Step> steps_of(const Simulation& simulation, const Settings& settings);
+// The same for one camera, frame by frame.
+std::vector<std::shared_ptr<const MotionPacket>> packets_of(const Simulation& simulation,
+                                                            const Settings& settings, int index);
 
 }  // namespace voxwatch::bench

@@ -74,5 +74,6 @@ voxwatch_tests(saved_files core/saved_files voxwatch_fuzz_targets)
 
 add_subdirectory(live)
 add_subdirectory(core/raw)
+add_subdirectory(network)
 add_subdirectory(layering)
 add_subdirectory(install)

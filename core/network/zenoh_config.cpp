@@ -163,7 +163,10 @@ std::vector<ZenohConfig> configs_to_connect(const NetworkSettings& settings) {
   Json config = unicast_config(settings, "connect");
   std::vector<ZenohConfig> configs;
   for (const std::string& protocol : protocols_of(settings)) {
-    config["connect"]["endpoints"] = Json::array({protocol + "/" + endpoint});
+    // A socket for datagrams would otherwise take them on every address.
+    const bool confined = endpoint.starts_with("127.") && (protocol == "udp" || protocol == "quic");
+    config["connect"]["endpoints"] =
+        Json::array({protocol + "/" + endpoint + (confined ? "#bind=127.0.0.1:0" : "")});
     configs.push_back({protocol, config.dump()});
   }
   return configs;

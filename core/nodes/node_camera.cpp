@@ -173,8 +173,9 @@ bool NodeCamera::date(Frame& frame) {
     const double due_s = duty_in(*charter_, index_).clock.frame_time_s(frame.source_time_s);
     const double early_s = site_s ? due_s - *site_s : kGlanceS / 10;
     if (early_s <= 0) {
-      if (caught_up_ && early_s < -most_late_s) ++context_.frames_behind;
+      const bool gains = std::exchange(early_s_, early_s) < early_s;
       caught_up_ = early_s >= -most_late_s;
+      if (!caught_up_ && !gains) ++context_.frames_behind;
       return caught_up_;
     }
     changed_.wait_for(lock, std::chrono::duration<double>(std::min(early_s, kGlanceS)));

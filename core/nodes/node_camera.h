@@ -49,7 +49,9 @@ class NodeCamera {
   int index_;
   std::optional<PicturePool> pool_;
   BoundedQueue<ReadFrame> queue_;
-  bool caught_up_ = false;  // the reader's
+  // The reader's, of a file's last frame:
+  bool caught_up_ = false;
+  double early_s_ = -kMaxTimeS;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
