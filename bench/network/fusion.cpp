@@ -105,8 +105,10 @@ void time_fusion(int cameras, double seconds, const Settings& given) {
   scenario.ring.stations = cameras / 2;
   const Simulation simulation(scenario);
   auto site = std::make_shared<Site>(simulation.site());
-  for (int i = 0; i < std::ssize(site->cameras); ++i)
+  for (int i = 0; i < std::ssize(site->cameras); ++i) {
     site->cameras[i].node = std::format("n{}", i / kCamerasOfNode);
+    site->cameras[i].source = "its stand-in";
+  }
   std::list<Forked> nodes;
   for (int first = 0; first < std::ssize(site->cameras); first += kCamerasOfNode)
     nodes.emplace_back([&] { stand_in_for_node(simulation, *site, settings, first); });
