@@ -71,6 +71,8 @@ void stand_in_for_node(const Simulation& simulation, const Site& site, const Set
 }
 
 struct Record {
+  double until_s = 0;  // the last steps wait to hear that the cameras have ended
+  int steps = 0;
   std::vector<double> fusion_ms, latency_ms;
   double first_wall_s = 0, last_wall_s = 0;
   std::int64_t frames = 0, dropped = 0, dropped_at_first = 0;
@@ -84,7 +86,10 @@ struct Record {
       first_wall_s = step.timing.wall_s;
       for (const CameraStatus& camera : step.cameras) dropped_at_first += camera.dropped;
     }
-    last_wall_s = step.timing.wall_s;
+    if (step.fusion.time_s <= until_s) {
+      last_wall_s = step.timing.wall_s;
+      ++steps;
+    }
     fusion_ms.push_back(step.timing.fusion_ms);
     latency_ms.push_back(step.timing.latency_ms);
     frames = dropped = 0;
@@ -113,7 +118,7 @@ void time_fusion(int cameras, double seconds, const Settings& given) {
   for (int first = 0; first < std::ssize(site->cameras); first += kCamerasOfNode)
     nodes.emplace_back([&] { stand_in_for_node(simulation, *site, settings, first); });
 
-  Record record;
+  Record record{kSettledS + seconds - 0.2};
   EngineOptions options{.live = true, .on_step = [&](const Snapshot& step) { record.add(step); }};
   open_site_network(site, settings, options);
   const auto engine = open_engine(site, settings, std::move(options));
@@ -135,11 +140,11 @@ void time_fusion(int cameras, double seconds, const Settings& given) {
       "fusion ms: median {:.1f}, p99 {:.1f}; latency ms: median {:.1f}, p99 {:.1f}\n"
       "recall {:.4f}, false share {:.4f}, switches {}, mean error {:.4f} m\n",
       site->cameras.size(), nodes.size(), run.backend, run.backend_detail,
-      static_cast<double>(std::ssize(record.fusion_ms) - 1) / (record.last_wall_s - record.first_wall_s),
-      record.frames, record.dropped, record.dropped_at_first, bytes_per_s / 1e6, cores,
-      percentile(record.fusion_ms, 0.5), percentile(record.fusion_ms, 0.99),
-      percentile(record.latency_ms, 0.5), percentile(record.latency_ms, 0.99), score.recall,
-      score.false_share, score.id_switches, score.mean_error_m.value_or(NAN));
+      (record.steps - 1) / (record.last_wall_s - record.first_wall_s), record.frames, record.dropped,
+      record.dropped_at_first, bytes_per_s / 1e6, cores, percentile(record.fusion_ms, 0.5),
+      percentile(record.fusion_ms, 0.99), percentile(record.latency_ms, 0.5),
+      percentile(record.latency_ms, 0.99), score.recall, score.false_share, score.id_switches,
+      score.mean_error_m.value_or(NAN));
 }
 
 }  // namespace voxwatch::bench
