@@ -65,7 +65,9 @@ FeedHealth feed_health(const LiveRun& run, std::size_t camera) {
   const double behind_s = std::max(0.0, run.snapshot().fusion.time_s - status.last_frame_time_s);
   // Where every camera stalls, site time stands still too, and only the rate can tell.
   const bool all_stalled = begun && behind_s < kStaleS && frames_per_s.value_or(1) == 0;
-  const bool fresh = !over && behind_s < kStaleS && !all_stalled;
+  // So it does where the link to the engine is lost, and then no age is known.
+  const bool cut_off = status.state == CameraState::kLost && behind_s < kStaleS;
+  const bool fresh = !over && behind_s < kStaleS && !all_stalled && !cut_off;
   const auto [state, colour] = state_of(status, fresh);
   const QString age =
       all_stalled ? "over 1 s old" : age_in_words(behind_s + run.snapshot().timing.latency_ms / 1000);
@@ -75,7 +77,7 @@ FeedHealth feed_health(const LiveRun& run, std::size_t camera) {
       .state_colour = colour,
       .rate = frames_per_s && begun && !over ? QString("%1 fps").arg(*frames_per_s, 0, 'f', 0) : QString(),
       .drops = QString("%1 dropped").arg(status.dropped),
-      .age = begun && !over ? age : QString(),
+      .age = begun && !over && !cut_off ? age : QString(),
       .ever_dropped = status.dropped > 0,
       .dropping = run.rates(camera).drops.per_s().value_or(0) > 0,
       .fresh = fresh};
