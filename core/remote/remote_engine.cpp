@@ -237,9 +237,8 @@ class AttachedEngine final : public RemoteEngine {
     const bool was_whole = std::exchange(contact_, contact) == Contact::kWhole;
     if (tuning_->give_up_changes())
       keep({EventKind::kNotice, "The last change may not have reached the engine"});
-    if (has_ended()) return;
-    view_.go_blind();
-    if (!was_whole || contact != Contact::kLost) return;
+    view_.go_blind(has_ended() ? CameraState::kEnded : CameraState::kLost);
+    if (has_ended() || !was_whole || contact != Contact::kLost) return;
     ++losses_;
     alert_of_link(true, "The engine at " + address_ + " does not answer");
   }

@@ -10,8 +10,8 @@ namespace voxwatch::remote {
 
 // `tick` must not throw.
 template <class Tick>
-std::jthread every(std::chrono::milliseconds interval, Tick tick) {
-  return std::jthread([interval, tick](const std::stop_token& stop) mutable {
+std::jthread every(std::chrono::milliseconds interval, const Tick& tick) {
+  return std::jthread([interval, tick](const std::stop_token& stop) {
     std::mutex mutex;
     std::condition_variable_any stopped;
     std::unique_lock lock(mutex);

@@ -50,9 +50,9 @@ void ViewReceiver::drop_unwanted(const Inspection& wanted) {
   drop_if([&](const Kept& kept) { return !is_wanted(kept.picture, wanted); });
 }
 
-void ViewReceiver::go_blind() {
+void ViewReceiver::go_blind(CameraState state) {
   if (!step_) return;
-  for (CameraStatus& camera : step_->cameras) camera.state = CameraState::kLost;
+  for (CameraStatus& camera : step_->cameras) camera.state = state;
   whole_.reset();
 }
 

@@ -15,8 +15,8 @@ class ViewReceiver {
   // A picture that has stopped coming must not pass for a quiet sky.
   void drop_pictures_before(Clock::time_point time);
   void drop_unwanted(const Inspection& wanted);
-  // Until the next step, every camera is shown as lost.
-  void go_blind();
+  // Until the next step, every camera is shown as lost, or as ended.
+  void go_blind(CameraState state);
 
   // Null before the first step. The same pointer for as long as nothing has changed.
   std::shared_ptr<const Snapshot> newest(Clock::time_point now);
