@@ -71,6 +71,15 @@ monitoring:
 profiling:
   enabled: false       # a trace for Perfetto, written to profiling.output_dir
 
+network:               # used only where a camera names a node, or with `serve`
+  endpoint: "127.0.0.1:7460"   # beyond loopback it needs a certificate
+  # certificate: keys/engine.pem
+  serve: false         # let consoles attach
+  transport: tcp       # or udp, or shared_memory within one machine
+  fallback: tcp
+  compression: {algorithm: lz4, level: 1, threshold_kb: 4}
+  batching: {enabled: true, max_batch_size: 100, adaptive_sizing: true}
+
 alerts:
   enabled: true
   hold_s: 2            # a limit must be passed this long, which keeps blips quiet
