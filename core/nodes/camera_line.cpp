@@ -75,6 +75,8 @@ void CameraLine::restart() {
 void CameraLine::take(const DutyNews& news) {
   const std::scoped_lock lock(mutex_);
   if (is_over() || news.state == DutyState::kOpening) return;
+  // Offline, the last answer may have been lost.
+  if (!live_ && news.state == DutyState::kEnded && news.first_time_s && !has_last_) return;
   news_ = news;
   changed_.notify_all();
 }
@@ -88,6 +90,7 @@ void CameraLine::take(FrameMotion motion) {
     if (time_s != last_time_s_ || motion.next_time_s.value_or(time_s) < time_s) throw DamagedData();
     standing_.reset();
     next_time_s_ = motion.next_time_s;
+    has_last_ = !next_time_s_;
     answer_ = std::move(motion);
   } else {
     const std::int64_t count = motion.frame + motion.lost_by_source;

@@ -62,6 +62,7 @@ class CameraLine : public std::enable_shared_from_this<CameraLine> {
   std::optional<Order> standing_;
   WallClock::time_point ordered_;
   std::optional<FrameMotion> answer_;
+  bool has_last_ = false;
 
   // Live:
   std::deque<FrameMotion> waiting_;

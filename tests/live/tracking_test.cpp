@@ -12,19 +12,13 @@
 #include "core/site/site_file.h"
 #include "tests/support/cameras/mjpeg_server.h"
 #include "tests/support/cameras/rtsp_rig.h"
+#include "tests/support/eventually.h"
 #include "tests/support/messages.h"
 
 namespace voxwatch::testing {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool eventually(const std::function<bool()>& holds) {
-  for (int tries = 0; tries < 6000; ++tries, std::this_thread::sleep_for(10ms)) {
-    if (holds()) return true;
-  }
-  return false;
-}
 
 class LiveRun : public ::testing::Test {
  protected:

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "tests/support/machines/cable.h"
 #include "tests/support/machines/eventually.h"
 #include "tests/support/machines/fleet.h"
 #include "tests/support/messages.h"
@@ -65,6 +66,34 @@ TEST_F(SimulatedFootage, TheEngineWaitsForItsNodesGivesThemItsSettingsAndReadsIt
   const std::string expected = tracks_of_one_process(site_, tuning);
   EXPECT_TRUE(fleet_.folder().read("tracks.csv") == expected);
   EXPECT_TRUE(run_voxwatch({"replay", files_ / "recording", "--out", "-"}).out == expected);
+}
+
+TEST(Files, LossOnPlainUdpCostsNoFrame) {
+  Cable cable;
+  if (!cable.laid()) GTEST_SKIP() << "this user may not make network namespaces";
+  const ScratchFolder files;
+  const std::filesystem::path site = simulated_files(files / "made", "detections", 2);
+  Fleet fleet(site, "udp", std::string(Cable::kNearAddress) + ":7460");
+  cable.lose(0.05);
+  cable.at(Cable::kFar, [&] { fleet.start_nodes(); });
+  cable.at(Cable::kNear, [&] { EXPECT_EQ(fleet.start_engine().wait().status, 0); });
+  EXPECT_GT(cable.packets_lost(), 5);
+  EXPECT_TRUE(fleet.folder().read("tracks.csv") == tracks_of_one_process(site));
+}
+
+// Tables have no background to learn again, so nothing is lost at all.
+TEST(Files, ANodeThatIsRestartedGoesOnWhereItWas) {
+  const ScratchFolder files;
+  const std::filesystem::path site = simulated_files(files / "made", "detections", 100);
+  Fleet fleet(site, "tcp");
+  fleet.start_nodes();
+  Program& engine = fleet.start_engine();
+  ASSERT_TRUE(has_said(engine, "Back end"));
+  fleet.kill_node("c");
+  ASSERT_TRUE(has_said(engine, "node 'c' does not answer; it is awaited"));
+  fleet.start_node("c");
+  EXPECT_EQ(engine.wait().status, 0);
+  EXPECT_TRUE(fleet.folder().read("tracks.csv") == tracks_of_one_process(site));
 }
 
 TEST_F(SimulatedFootage, AFileThatANodeLacksIsToldAtTheEngine) {

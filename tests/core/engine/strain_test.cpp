@@ -9,19 +9,13 @@
 #include "core/engine/camera_reader.h"
 #include "core/engine/local_engine.h"
 #include "core/simulation/simulated_camera.h"
+#include "tests/support/eventually.h"
 #include "tests/support/messages.h"
 
 namespace voxwatch::testing {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool eventually(const std::function<bool()>& holds) {
-  for (int tries = 0; tries < 6000; ++tries, std::this_thread::sleep_for(10ms)) {
-    if (holds()) return true;
-  }
-  return false;
-}
 
 // A camera with twenty frames ready at once, each of which seems `lag_s` older than the last.
 class Burst final : public FrameSource {

@@ -188,7 +188,7 @@ void Sessions::hold_strangers_out() {
     for (const ZenohPeer& stranger : strangers) {
       for (const std::string& key : inward) stranger.put(key, seal({1, 0, {{0, "stranger"}}}, {}), {});
     }
-    return engine.heard(50).size() >= 4 && !node.heard(50).empty() && !watcher.heard(50).empty();
+    return engine.heard(100).size() >= 4 && !node.heard(50).empty() && !watcher.heard(50).empty();
   }));
   using Words = std::vector<std::string>;
   EXPECT_EQ(engine.heard(), (Words{"operator on " + kChange, "operator on " + kLook,

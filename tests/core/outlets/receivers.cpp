@@ -100,14 +100,6 @@ class Peer {
   SSL* tls_ = nullptr;
 };
 
-bool eventually(const std::function<bool()>& holds) {
-  for (int tries = 0; tries < 6000; ++tries) {
-    if (holds()) return true;
-    std::this_thread::sleep_for(10ms);
-  }
-  return false;
-}
-
 Certificate::Certificate(const std::string& address) {
   const Owned<EVP_PKEY, EVP_PKEY_free> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
   const Owned<X509, X509_free> certificate(X509_new());

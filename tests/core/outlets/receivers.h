@@ -8,12 +8,10 @@
 #include <thread>
 #include <vector>
 
+#include "tests/support/eventually.h"
 #include "tests/support/program.h"
 
 namespace voxwatch::testing {
-
-// False only after a minute, which only a hang takes.
-bool eventually(const std::function<bool()>& holds);
 
 // A new key, and a certificate that it signs itself.
 struct Certificate {

@@ -9,18 +9,12 @@
 #include <thread>
 
 #include "tests/support/cameras/loopback_socket.h"
+#include "tests/support/eventually.h"
 
 namespace voxwatch::testing {
 
 inline int free_port() {
   return LoopbackSocket().bind_to(0);
-}
-
-inline bool eventually(const std::function<bool()>& holds) {
-  for (int tries = 0; tries < 6000; ++tries, std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
-    if (holds()) return true;
-  }
-  return false;
 }
 
 // Its parameter is true for TCP, which UCX is then held to, here and in the programs that a test starts.

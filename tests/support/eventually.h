@@ -1,4 +1,4 @@
-// Waits for another process, for longer than a busy machine needs.
+// Waits for what other threads and processes bring about, for longer than a busy machine needs.
 #pragma once
 
 #include <chrono>
