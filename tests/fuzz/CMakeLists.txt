@@ -5,7 +5,7 @@ pkg_check_modules(GeographicLib REQUIRED IMPORTED_TARGET geographiclib)
 add_library(voxwatch_fuzz_targets STATIC ${targets} ../support/scratch_folder.cpp ../../core/calibration/survey.cpp)
 target_compile_options(voxwatch_fuzz_targets PRIVATE -O0)
 target_link_libraries(voxwatch_fuzz_targets PUBLIC
-  voxwatch_importing voxwatch_nodes voxwatch_raw voxwatch_simulation PkgConfig::GeographicLib)
+  voxwatch_importing voxwatch_nodes voxwatch_raw voxwatch_remote voxwatch_simulation PkgConfig::GeographicLib)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(fuzz_tests ${tests})
@@ -31,6 +31,7 @@ instrument(recording lz4_frame packet_codec preview_codec step_codec)
 instrument(network envelope inbox)
 instrument(nodes messages)
 instrument(raw messages)
+instrument(remote edits picture_message protocol step_message)
 instrument(tracking carver checkpoint speck_grid)
 
 add_executable(voxwatch-fuzz EXCLUDE_FROM_ALL ${parsers})

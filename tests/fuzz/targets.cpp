@@ -6,7 +6,8 @@ namespace voxwatch::fuzz {
 
 std::vector<Target> all_targets() {
   std::vector<Target> all;
-  for (const auto list : {text_targets, import_targets, recording_targets, network_targets, node_targets}) {
+  for (const auto list :
+       {text_targets, import_targets, recording_targets, network_targets, node_targets, console_targets}) {
     for (Target& target : list()) all.push_back(std::move(target));
   }
   return all;

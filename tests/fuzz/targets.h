@@ -23,6 +23,7 @@ std::vector<Target> import_targets();
 std::vector<Target> recording_targets();
 std::vector<Target> network_targets();
 std::vector<Target> node_targets();
+std::vector<Target> console_targets();
 std::vector<Target> all_targets();
 
 // Of what a parser has accepted.
