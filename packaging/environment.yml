@@ -55,6 +55,7 @@ dependencies:
   - openssl=3
   # packages
   - patchelf
+  - python=3
   # tests and benchmarks
   - libfaketime
   - mediamtx=1

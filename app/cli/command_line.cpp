@@ -81,7 +81,8 @@ Command& Command::flag(const std::string& name, bool& value, const std::string& 
 Command& Command::settings(SettingsRequest& request) {
   choice("--backend", request.backend, {"auto", "cuda", "cpu"}, "auto, the default, takes CUDA where it can");
   app_->add_option("--preset", request.preset,
-                   "sky, the default, for objects a few pixels wide; close for tens or hundreds")
+                   "sky, the default, for objects a few pixels wide; close for tens or hundreds; faint for "
+                   "those at the noise")
       ->type_name("NAME");
   app_->add_option("--config", request.config_files, "A settings file; may be repeated")
       ->allow_extra_args(false)
@@ -126,6 +127,10 @@ int run_command_line(int argc, char** argv, const std::function<void(CommandLine
   } catch (const InputError& error) {
     std::cerr << "voxwatch: " << error.what() << '\n';
     return 2;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "voxwatch: out of memory; a lower memory.ring_buffer.capacity or a higher motion.binning "
+                 "needs less\n";
+    return 1;
   } catch (const std::exception& error) {
     std::cerr << "voxwatch: " << error.what() << '\n';
     return 1;
