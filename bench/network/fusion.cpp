@@ -31,7 +31,7 @@ void stand_in_for_node(const Simulation& simulation, const Site& site, const Set
         {camera, DutyState::kOpen, "", false, packets.front()->source_time_s, packets.back()->source_time_s});
     for (int frame = 0; frame < std::ssize(packets); ++frame) {
       frames.emplace_back(site.cameras[camera].clock.frame_time_s(packets[frame]->source_time_s),
-                          FrameMotion{.frame = frame, .packet = packets[frame]});
+                          FrameMotion{.process = report.process, .frame = frame, .packet = packets[frame]});
     }
   }
   std::ranges::sort(frames, {}, &std::pair<double, FrameMotion>::first);

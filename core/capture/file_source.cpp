@@ -20,9 +20,11 @@ namespace fs = std::filesystem;
 void require_local_file(const SiteCamera& camera) {
   if (camera.source.empty()) throw InputError("there is no source");
   const Place place{shown_source(camera.source)};
-  if (!camera.node.empty()) {
+  std::error_code unknown;
+  if (!camera.node.empty() && !fs::exists(camera.source, unknown)) {
     throw InputError(place,
-                     std::format("is on the node {}, and this command reads only files on this machine",
+                     std::format("is on the node {}, and this command reads only files on this machine; "
+                                 "put a copy of the footage at that path, or name one as the source",
                                  in_quotes(camera.node)));
   }
   if (is_live_source(camera.source)) {

@@ -6,7 +6,7 @@ std::optional<Frame> WatchedSource::next(PicturePool* pool) {
   if (waiting_since_.load() == kNotWaiting) waiting_since_ = WallClock::now();
   try {
     std::optional<Frame> frame = source_->next(pool);
-    if (frame || !info().live) waiting_since_ = kNotWaiting;
+    if (frame || !info().live || source_->link().ended) waiting_since_ = kNotWaiting;
     pass_on_notices();
     return frame;
   } catch (...) {

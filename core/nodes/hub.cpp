@@ -29,6 +29,7 @@ struct Peer {
   std::shared_ptr<Outbox> outbox;
   NodeState state = NodeState::kAwaited;
   double silent_s = 0;
+  std::int64_t reports = 0;  // since it was last connected
   Report report;
   Terms terms;
   TrafficMeter traffic;
@@ -104,8 +105,10 @@ class Hub final : public NodeLink {
 
   void end() override {
     const std::scoped_lock lock(mutex_);
+    if (phase_ >= RunPhase::kOver) return;
+    phase_ = live_ && !has_played_out() ? RunPhase::kBrokenOff : RunPhase::kOver;
     context_.reset();
-    if (std::exchange(phase_, RunPhase::kOver) != RunPhase::kOver) revise_terms();
+    revise_terms();
   }
 
   std::shared_ptr<const NetworkStatus> status() const override {
@@ -156,6 +159,15 @@ class Hub final : public NodeLink {
     ticker_ = std::jthread([this](const std::stop_token& stop) { keep_ticking(stop); });
   }
 
+  // Otherwise the run was stopped, as by a console that restarts it, and the nodes had better stay.
+  bool has_played_out() const {
+    constexpr double kMarginS = 0.5;
+    return context_ && (context_->clock.now_s() + kMarginS >= context_->end_time_s ||
+                        std::ranges::all_of(lines_, [](const auto& line) {
+                          return !line || line->news().state > DutyState::kOpen;
+                        }));
+  }
+
   bool is_real(int camera) const { return is_live_source(site_->cameras[camera].source); }
   Peer& peer_of(int camera) { return peers_[plan_.node_of(camera).value_or(0)]; }
 
@@ -170,7 +182,8 @@ class Hub final : public NodeLink {
       const DutyState state = lines_[camera]->news().state;
       if (state > DutyState::kEnded) return "";
       const std::string name = in_quotes(peer_of(camera).name);
-      if (state == DutyState::kOpening && std::ranges::count(names, name) == 0) names.push_back(name);
+      const bool ready = state != DutyState::kOpening && peer_of(camera).reports >= kSettledReports;
+      if (!ready && std::ranges::count(names, name) == 0) names.push_back(name);
     }
     if (names.empty()) return "";
     return std::format("{} {} at {}", names.size() == 1 ? "node" : "nodes", listed(names, "and"),
@@ -184,8 +197,7 @@ class Hub final : public NodeLink {
     } else if (kind == NodeMessage::kMotion) {
       FrameMotion motion = decode_frame_motion(message.body, *site_);
       const int camera = motion.packet->camera;
-      if (motion.run == run_ && reads(node, camera) && !is_early(*motion.packet))
-        lines_[camera]->take(std::move(motion));
+      if (reads(node, camera) && is_wanted(peers_[node], motion)) lines_[camera]->take(std::move(motion));
     } else if (kind == NodeMessage::kPictures) {
       FramePictures pictures = decode_frame_pictures(message.body);
       const int camera = pictures.camera;
@@ -200,10 +212,12 @@ class Hub final : public NodeLink {
     return camera < std::ssize(lines_) && plan_.node_of(camera) == node;
   }
 
-  bool is_early(const MotionPacket& packet) {
+  bool is_wanted(const Peer& peer, const FrameMotion& motion) {
+    const MotionPacket& packet = *motion.packet;
     const std::scoped_lock lock(mutex_);
     const double time_s = controls_->site->cameras[packet.camera].clock.frame_time_s(packet.source_time_s);
-    return live_ && (!context_ || time_s > context_->clock.now_s() + kMostEarlyS);
+    return motion.run == run_ && motion.process == peer.report.process &&
+           (!live_ || (context_ && time_s <= context_->clock.now_s() + kMostEarlyS));
   }
 
   void answer(Peer& peer, Report report) {
@@ -217,7 +231,8 @@ class Hub final : public NodeLink {
     peer.outbox->send(encode(beat));
     peer.report = std::move(report);
     peer.silent_s = 0;
-    if (std::exchange(peer.state, NodeState::kConnected) != NodeState::kConnected) tell_of_link(peer);
+    if (std::exchange(peer.state, NodeState::kConnected) != NodeState::kConnected) peer.reports = 0;
+    if (++peer.reports == kSettledReports) tell_of_link(peer);
     if (peer.report.run != run_ || peer.report.revision != peer.terms.revision) {
       peer.outbox->send(encode(peer.terms));
       return;
@@ -232,7 +247,7 @@ class Hub final : public NodeLink {
   bool admit(Peer& peer, std::uint64_t process) {
     if (process == peer.report.process) return true;
     if (process == peer.former_process && peer.state == NodeState::kConnected) {
-      if (!std::exchange(peer.told_of_twin, true))
+      if (context_ && !std::exchange(peer.told_of_twin, true))
         tell(std::format("two processes call themselves node {}; stop one", in_quotes(peer.name)));
       return false;
     }

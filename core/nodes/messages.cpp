@@ -10,7 +10,7 @@ namespace voxwatch {
 
 // clang-format off
 static DutyState last_of(DutyState /*any*/) { return DutyState::kFault; }
-static RunPhase last_of(RunPhase /*any*/) { return RunPhase::kOver; }
+static RunPhase last_of(RunPhase /*any*/) { return RunPhase::kBrokenOff; }
 static auto members_of(Like<ClockReading> auto& v) { return std::tie(v.steady_ns, v.utc_ns); }
 static auto members_of(Like<PictureSize> auto& v) { return std::tie(v.width, v.height); }
 static auto members_of(Like<CameraClock> auto& v) { return std::tie(v.offset_s, v.rate, v.readout_s); }
@@ -23,7 +23,7 @@ static auto members_of(Like<Preview> auto& v) { return std::tie(v.size, v.binnin
 static auto members_of(Like<StoredPreview> auto& v) { return std::tie(v.binning, v.bits, v.black, v.white, v.jpeg); }
 static auto members_of(Like<DutyNews> auto& v) { return std::tie(v.camera, v.state, v.trouble, v.unfit, v.first_time_s, v.last_time_s); }
 static auto members_of(Like<Report> auto& v) { return std::tie(v.process, v.run, v.revision, v.clock, v.utc_ahead_s, v.delay_ms, v.load, v.backend, v.protocol, v.duties); }
-static auto members_of(Like<FrameMotion> auto& v) { return std::tie(v.run, v.frame, v.lost_by_source, v.motion_ms, v.next_time_s); }
+static auto members_of(Like<FrameMotion> auto& v) { return std::tie(v.process, v.run, v.frame, v.lost_by_source, v.motion_ms, v.next_time_s); }
 static auto members_of(Like<FramePictures> auto& v) { return std::tie(v.camera, v.preview, v.region, v.track, v.track_id); }
 static auto members_of(Like<Beat> auto& v) { return std::tie(v.process, v.run, v.asked, v.answered, v.site_time_s, v.stands); }
 static auto members_of(Like<Duty> auto& v) { return std::tie(v.camera, v.name, v.size, v.clock, v.masks); }

@@ -15,6 +15,8 @@
 namespace voxwatch {
 
 inline constexpr double kReportPeriodS = 0.1;
+// The first few messages go over the link while shared memory is set up, so a transport is named after these.
+inline constexpr int kSettledReports = 4;
 inline constexpr double kSilentWhenLostS = 1.5;
 
 enum class NodeMessage : std::uint8_t { kReport, kMotion, kPictures, kBeat, kTerms, kOrder };
@@ -42,7 +44,7 @@ struct Report {
 };
 
 struct FrameMotion {
-  std::uint64_t run = 0;
+  std::uint64_t process = 0, run = 0;
   std::int64_t frame = 0;  // counts those that were read since the duty began
   std::int64_t lost_by_source = 0;
   double motion_ms = 0;
@@ -79,7 +81,7 @@ struct KnobValue {
   std::string key, value;
 };
 
-enum class RunPhase : std::uint8_t { kOpening, kRunning, kOver };
+enum class RunPhase : std::uint8_t { kOpening, kRunning, kOver, kBrokenOff };
 
 struct Terms {
   std::uint64_t run = 0;  // a random number

@@ -6,6 +6,7 @@
 #include <list>
 #include <map>
 #include <random>
+#include <set>
 
 #include "core/files/words.h"
 #include "core/network/certificates.h"
@@ -57,6 +58,7 @@ class Node {
     const Backend& backend = workers_.backend(0);
     tell(std::format("Back end: {} ({})", backend.name(), backend.detail()));
     tell("Waiting for the engine at " + settings_.network.endpoint);
+    std::set<std::string> faults;  // each is told once, however often its camera is tried
     std::condition_variable_any never;
     std::unique_lock lock(mutex_);
     for (bool done = false; !done;) {
@@ -70,9 +72,12 @@ class Node {
         return stop.stop_requested();
       }) || has_finished();
       lock.unlock();
-      for (const Event& event : events_.take()) tell(event.text);
+      for (const Event& event : events_.take()) {
+        if (event.kind != EventKind::kFault || faults.insert(event.text).second) tell(event.text);
+      }
       lock.lock();
     }
+    if (has_finished() && !faults.empty()) throw InputError("a camera ended early, as told above");
   }
 
  private:
@@ -83,7 +88,7 @@ class Node {
       const Beat beat = decode_beat(message.body);
       if (beat.process != process_) return;
       clock_.take(beat, now);
-      heard_ = WallClock::now();
+      if (++beats_ >= kSettledReports) heard_ = WallClock::now();
     } else if (kind == NodeMessage::kTerms) {
       Terms terms = decode_terms(message.body);
       const Settings settings = with_shared_knobs(settings_, terms.knobs);
@@ -105,9 +110,11 @@ class Node {
     const bool same_run = terms.run == charter_->terms.run;
     if (same_run && terms.revision <= charter_->terms.revision) return;
     // An engine that is closing is not the run that a new node was started for.
-    if (terms.phase == RunPhase::kOver && !same_run) return;
-    const bool over = terms.phase == RunPhase::kOver;
-    if (over) events_.add(EventKind::kNotice, "The run is over");
+    const bool over = terms.phase >= RunPhase::kOver;
+    if (over && !same_run) return;
+    if (over)
+      events_.add(EventKind::kNotice,
+                  terms.phase == RunPhase::kOver ? "The run is over" : "The run was stopped");
     charter_ = charter;
     clock_.set_ptp(charter->settings.network.ptp);
     for (auto camera = cameras_.begin(); camera != cameras_.end();) {
@@ -131,7 +138,8 @@ class Node {
   }
 
   void open(const Duty& duty) {
-    const NodeContext context{workers_, placement_, clock_, events_, *motion_, *pictures_, frames_behind_};
+    const NodeContext context{process_, workers_, placement_, clock_,
+                              events_,  *motion_, *pictures_, frames_behind_};
     cameras_[duty.camera] = std::make_unique<NodeCamera>(context, own_camera(duty), duty.camera, charter_);
   }
 
@@ -213,6 +221,7 @@ class Node {
   std::atomic<std::int64_t> frames_behind_ = 0;
   WallClock::time_point began_ = WallClock::now(), reopened_ = began_;
   std::atomic<WallClock::time_point> heard_;
+  std::int64_t beats_ = 0;
   bool connected_ = false, advised_ = false;
   std::int64_t refusals_told_ = 0;
 

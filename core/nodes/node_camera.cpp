@@ -7,6 +7,7 @@
 #include "core/engine/inputs.h"
 #include "core/files/words.h"
 #include "core/nodes/node_judge.h"
+#include "core/site/source_address.h"
 
 namespace voxwatch {
 namespace {
@@ -94,7 +95,7 @@ void NodeCamera::guarded(const std::function<void()>& work) {
     work();
   } catch (const std::exception& error) {
     const bool by_input = dynamic_cast<const InputError*>(&error) != nullptr;
-    context_.events.add(EventKind::kNotice, error.what());
+    context_.events.add(EventKind::kFault, error.what());
     const std::scoped_lock lock(mutex_);
     if (!fault_)
       fault_ = DutyNews{index_, by_input ? DutyState::kInputFault : DutyState::kFault, error.what()};
@@ -112,6 +113,11 @@ void NodeCamera::open() {
   const Duty& duty = duty_in(*now, index_);
   if (camera_ == nullptr)
     throw InputError(std::format("its site file gives it no camera {}", in_quotes(duty.name)));
+  if (!now->terms.live && is_live_source(camera_->source)) {
+    throw InputError(
+        std::format("its site file has a live source for camera {}, where the engine's has a file",
+                    in_quotes(duty.name)));
+  }
   SiteCamera here = *camera_;
   here.node.clear();
   here.size = duty.size;

@@ -16,6 +16,7 @@ struct Charter {
 };
 
 struct NodeContext {
+  std::uint64_t process = 0;
   Workers& workers;
   const Placement& placement;
   const EngineClock& clock;

@@ -12,7 +12,7 @@ FrameMotion NodeJudge::judge(const Frame& frame, const Charter& charter, const D
       format_ && wanted && pictures_are_due(frame.source_time_s, charter.settings.network.preview_rate_hz);
   Preview preview;
   Preview* const filled = pictures && charter.terms.previews_wanted ? &preview : nullptr;
-  FrameMotion motion{.run = charter.terms.run};
+  FrameMotion motion{.process = context_.process, .run = charter.terms.run};
   motion.packet = std::make_shared<const MotionPacket>(find_motion(frame, charter, duty, order, filled));
   motion.motion_ms = milliseconds_between(began, WallClock::now());
   if (pictures) send_pictures(frame, order, duty.camera, filled);

@@ -2,10 +2,12 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <utility>
 
 #include "tests/support/machines/cable.h"
 #include "tests/support/machines/eventually.h"
 #include "tests/support/machines/fleet.h"
+#include "tests/support/machines/free_port.h"
 #include "tests/support/messages.h"
 #include "tests/support/test_data.h"
 
@@ -104,6 +106,34 @@ TEST_F(SimulatedFootage, AFileThatANodeLacksIsToldAtTheEngine) {
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(mentions(outcome.err, {"node 'c'", "missing.mp4"}));
   EXPECT_FALSE(exists(fleet_.folder() / "tracks.csv"));
+}
+
+TEST_F(SimulatedFootage, ANodeThatHasACameraInPlaceOfTheEnginesFileIsRefused) {
+  const std::string file =
+      std::exchange(fleet_.site().cameras[0].source, "rtsp://" + free_endpoint() + "/main");
+  fleet_.save();
+  fleet_.start_node("a");
+  ASSERT_TRUE(has_said(fleet_.node("a"), "Waiting for the engine"));
+  fleet_.site().cameras[0].source = file;
+  fleet_.save();
+  EXPECT_TRUE(mentions(fleet_.start_engine().wait().err, {"node 'a'", "a live source for camera 'cam1'"}));
+}
+
+TEST(Files, NodesStayForTheNextLiveRunIfOneIsStoppedAndAShortFileIsNoLostCamera) {
+  const ScratchFolder files;
+  Fleet fleet(simulated_files(files / "made", "detections", 6), "tcp");
+  fleet.site().cameras[0].source =
+      simulated_files(files / "short", "detections", 1).replace_filename("cam1.csv");
+  fleet.save();
+  fleet.start_nodes();
+  Program& stopped = fleet.start_engine({"--live"});
+  ASSERT_TRUE(has_said(stopped, "Back end"));
+  stopped.signal(SIGINT);
+  stopped.wait();
+  const Outcome whole = fleet.start_engine({"--live"}).wait();
+  EXPECT_EQ(whole.status, 0);
+  EXPECT_FALSE(mentions(whole.err, {"'cam1' is lost"})) << whole.err;
+  EXPECT_TRUE(mentions(fleet.node("a").wait().err, {"The run was stopped", "The run is over"}));
 }
 
 TEST_F(SimulatedFootage, WaitingEndsOnASignalAndAWrongNameIsRefused) {
