@@ -82,9 +82,9 @@ void listen(const ListenArguments& arguments) {
   if (receiver.refused() > 0)
     bar.say("voxwatch: warning: " + counted(receiver.refused(), "message") + " could not be understood");
   if (tally.reception == Reception::kAwaited) {
-    throw std::runtime_error(
-        std::format("{} was not heard, and no table was saved; the engine must run with {}", source,
-                    from_group ? "network.multicast.enabled" : "network.serve"));
+    throw std::runtime_error(std::format(
+        "{} was not heard, and no table was saved; the engine must run with {}", source,
+        from_group ? "network.multicast.enabled" : "network.serve, and any certificates must be of one set"));
   }
   const bool failed = tally.reception == Reception::kSuperseded || tally.reception == Reception::kSilent;
   if (!failed) file.commit();

@@ -6,8 +6,8 @@
 #include "core/files/table_reader.h"
 #include "core/scoring/path_table.h"
 #include "core/scoring/score.h"
+#include "tests/support/eventually.h"
 #include "tests/support/machines/cable.h"
-#include "tests/support/machines/eventually.h"
 #include "tests/support/machines/fleet.h"
 #include "tests/support/messages.h"
 

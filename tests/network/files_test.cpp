@@ -4,8 +4,8 @@
 #include <csignal>
 #include <utility>
 
+#include "tests/support/eventually.h"
 #include "tests/support/machines/cable.h"
-#include "tests/support/machines/eventually.h"
 #include "tests/support/machines/fleet.h"
 #include "tests/support/machines/free_port.h"
 #include "tests/support/messages.h"

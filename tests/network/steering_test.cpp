@@ -8,7 +8,7 @@
 #include "core/nodes/site_network.h"
 #include "core/site/site_file.h"
 #include "tests/support/cameras/rtsp_rig.h"
-#include "tests/support/machines/eventually.h"
+#include "tests/support/eventually.h"
 #include "tests/support/machines/fleet.h"
 #include "tests/support/messages.h"
 

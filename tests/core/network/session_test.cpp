@@ -14,7 +14,7 @@
 #include "core/network/keys.h"
 #include "core/network/zenoh_config.h"
 #include "core/network/zenoh_peer.h"
-#include "tests/support/machines/eventually.h"
+#include "tests/support/eventually.h"
 #include "tests/support/machines/free_port.h"
 #include "tests/support/messages.h"
 #include "tests/support/scratch_folder.h"

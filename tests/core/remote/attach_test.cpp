@@ -7,7 +7,7 @@
 
 #include "core/remote/protocol.h"
 #include "core/remote/remote_engine.h"
-#include "tests/core/remote/patience.h"
+#include "tests/support/eventually.h"
 #include "tests/support/messages.h"
 #include "tests/support/service.h"
 

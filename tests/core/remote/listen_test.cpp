@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "tests/core/remote/patience.h"
+#include "tests/support/eventually.h"
 #include "tests/support/messages.h"
 #include "tests/support/service.h"
 
