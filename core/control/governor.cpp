@@ -17,6 +17,10 @@ constexpr double kHair = 1e-6;
 // The smoothed loads need this long to show a move.
 constexpr double kSettlingS = 0.98;
 constexpr double kLongestKeyFrameWaitS = 10;
+// Past this demand, a lull is more likely the machine's than the end of the load.
+constexpr double kFarDemand = 1.5;
+constexpr double kPeakFade = 0.005;  // at each reading
+constexpr double kTightMargin = 0.1;
 
 // Nearly all of the machine is worth risking for full quality. Where that is far out of reach, a little more
 // is not worth a late spell.
@@ -93,17 +97,20 @@ void Governor::give_up_work(const Reading& reading, const Pressure& pressure, co
     return regime_.cameras;
   };
   const double demand = forecast.load_under(share_out({.scale = full_scale}));
-  const auto fits = [&](const Levers& levers) {
-    return forecast.load_under(share_out(levers)) < most_load_for(demand);
-  };
+  peak_load_ = std::max(pressure.load, peak_load_ - kPeakFade);
+  const double most_load = most_load_for(demand) * (demand > kFarDemand ? pressure.load / peak_load_ : 1);
+  const auto load_at = [&](const Levers& levers) { return forecast.load_under(share_out(levers)); };
+  const auto fits = [&](const Levers& levers) { return load_at(levers) < most_load; };
   if (shares.working() < working_again_ && now_s - taken_back_s_ < kLongestKeyFrameWaitS) moved_s_ = now_s;
-  const bool may_recover = pressure.calm && now_s - moved_s_ >= kSettlingS;
+  bool may_recover = pressure.calm && now_s - moved_s_ >= kSettlingS;
   const Levers before = levers_;
   auto& [shed, rate, scale] = levers_;
 
   const Room for_cameras{
-      demand, [&](double fewer) { return may_recover && fits({static_cast<int>(fewer), rate, scale}); }};
+      demand, [&](double fewer) { return may_recover && fits({static_cast<int>(fewer), rate, scale}); },
+      pressure.load > most_load_for(demand) + kTightMargin};
   shed = shedding_.update(pressure, for_cameras, spent_, shares.most_shed(), shares.working(), now_s);
+  if (shed > before.shed) may_recover = false;  // that room is for hiccups
   if (shed < before.shed) {
     taken_back_s_ = now_s;
     working_again_ = shares.working();
@@ -118,8 +125,13 @@ void Governor::give_up_work(const Reading& reading, const Pressure& pressure, co
   const double rate_allowed =
       quality.target_fps > 0 ? 1 - std::min(quality.target_fps / settings.system.target_fps, 1.0) : 0;
   const bool drops_too_many = rate > rate_allowed + kHair;
-  const bool short_of_rate = (pressure.over && dropping_spent) ||
-                             (drops_too_many && !(pressure.calm && fits({shed, rate_allowed, scale})));
+  // The CPU may be the busiest for a moment, while it is the bus that has no room for more frames.
+  const auto scale_would_help = [&] {
+    const double load = load_at({shed, rate_allowed, scale});
+    return load >= most_load_for(demand) && load_at({shed, rate_allowed, quality.min_scale}) < load - kHair;
+  };
+  const bool short_of_rate =
+      (pressure.over && dropping_spent) || (drops_too_many && (!pressure.calm || scale_would_help()));
   const Room for_scale{demand, [&](double higher) {
                          return may_recover && shed == 0 && !drops_too_many && fits({shed, rate, higher});
                        }};

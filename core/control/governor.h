@@ -53,6 +53,7 @@ class Governor {
   // When cameras were last taken back, and how many work once they have all had a key frame.
   double taken_back_s_ = 0;
   int working_again_ = 0;
+  double peak_load_ = 0;
   bool spent_ = false;
   Regime regime_;
   std::uint64_t decisions_ = 0;

@@ -47,17 +47,21 @@ int ShedController::update(const Pressure& pressure, const Room& room, bool spen
   // The queues take this long to drain after the other levers have moved; and a hiccup is shorter.
   constexpr double kDrainS = 0.45, kHiccupS = 0.15;
   // Shedding only until nothing is lost would leave no time for the next hiccup.
-  constexpr double kLoadSought = 0.85, kMostAtOnce = 0.5;
+  constexpr double kLoadSought = 0.85, kMostAtOnce = 0.5, kTightS = 1;
   if (!spent) unspent_s_ = now_s;
   if (!pressure.over) bearable_s_ = now_s;
   const bool lasts = now_s - unspent_s_ >= kDrainS && now_s - bearable_s_ >= kHiccupS;
-  if (ratchet_.yields(pressure.losing && lasts && count_ < most, now_s)) {
-    const double excess = std::min(1 - kLoadSought * (1 - pressure.lost_share), kMostAtOnce);
+  const bool loses = pressure.losing && lasts;
+  if (!room.tight || !spent || count_ == 0 || pressure.limit == Limit::kDecoding) roomy_s_ = now_s;
+  const bool yields = ratchet_.yields((loses || now_s - roomy_s_ >= kTightS) && count_ < most, now_s);
+  if (yields) {
+    roomy_s_ = now_s;
+    const double excess = loses ? std::min(1 - kLoadSought * (1 - pressure.lost_share), kMostAtOnce) : 0;
     count_ += std::max(static_cast<int>(std::lround(excess * (working - count_))), 1);
   }
   int fewest = count_;
   while (fewest > 0 && room.fits(fewest - 1)) --fewest;
-  if (ratchet_.recovers(pressure.calm, fewest < count_, now_s, room.demand)) count_ = fewest;
+  if (ratchet_.recovers(pressure.calm && !yields, fewest < count_, now_s, room.demand)) count_ = fewest;
   return count_ = std::min(count_, most);
 }
 

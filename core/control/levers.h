@@ -13,6 +13,7 @@ namespace voxwatch {
 struct Room {
   double demand = 0;                 // the load with nothing given up
   std::function<bool(double)> fits;  // with the lever at that value
+  bool tight = false;                // the work is being done, but with no time to make up for a hiccup
 };
 
 // The quick one: it holds the latency while the others catch up.
@@ -46,7 +47,7 @@ class ShedController {
 
  private:
   Ratchet ratchet_{{.yield_every_s = 0.5, .calm_s = 1, .recover_every_s = 1, .after_relapse_s = 30}};
-  double unspent_s_ = 0, bearable_s_ = 0;  // when it last was
+  double unspent_s_ = 0, bearable_s_ = 0, roomy_s_ = 0;  // when it last was
   int count_ = 0;
 };
 

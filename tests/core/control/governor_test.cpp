@@ -47,7 +47,10 @@ TEST(Governor, OnALifelikeMachineTwiceTheWorkBringsNoLateSpellAndQualityIsBackIn
       machine.late_ticks = 0;
       machine.run(57, 2);
       EXPECT_LE(machine.late_ticks, 5);
-      EXPECT_LE(machine.shed(), 10);
+      EXPECT_LE(machine.shed(), 14);
+      if (machine.shed() > 0) {
+        EXPECT_LT(machine.regime().workers[0].load, 0.92);
+      }
       EXPECT_EQ(machine.run(10, 0.5).given_up, "");
     }
   }
@@ -75,6 +78,17 @@ TEST(Governor, RoomIsNotGivenAwayAgainWhileCamerasAwaitTheirKeyFrames) {
   machine.run(20, 1.5);
   EXPECT_EQ(machine.shed(), 6);
   EXPECT_EQ(machine.late_ticks, 0);
+}
+
+TEST(Governor, ALullInAHeavyLoadBringsNoCameraBack) {
+  Machine machine(20, {{"gpu0", "", true}});
+  machine.bus_bound = true;
+  machine.run(20, 2.4);
+  const int shed = machine.shed();
+  machine.run(1, 1.7);
+  EXPECT_EQ(machine.shed(), shed);
+  machine.run(20, 1.7);
+  EXPECT_LT(machine.shed(), shed);
 }
 
 TEST(Governor, ARecoveryThatWasUndoneWaitsUnlessTheDemandFalls) {

@@ -152,6 +152,8 @@ class SlowCamera final : public LiveSource {
 TEST_F(Strain, WhereDecodingCannotKeepUpTheLowestCameraIsShedAndLaterTakenBack) {
   Site site = Simulation(Scenario{.ring = {.stations = 4, .size = {256, 144}}}).site();
   site.cameras[2].role = CameraRole::kMonitoring;
+  settings_.live.deadline_ms = 500;  // one step waits this long for a camera that is shed
+  settings_.adaptive.quality.enabled = settings_.adaptive.dropping.enabled = false;
   // Longer than the time between two readings.
   SharedDecoder decoder{.frame_ms = 35};
   EngineOptions options;
