@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/cli/counted.h"
+#include "core/control/regime.h"
 #include "core/files/words.h"
 
 namespace voxwatch::cli {
@@ -34,6 +35,10 @@ void TrackSummary::add(const Snapshot& snapshot) {
   const FusionResult& step = snapshot.fusion;
   last_time_s_ = step.time_s;
   if (step.cells_overflowed) ++crowded_steps_;
+  if (snapshot.regime && snapshot.regime->scale < 1) {
+    ++coarse_steps_;
+    least_scale_ = std::min(least_scale_, snapshot.regime->scale);
+  }
 }
 
 void TrackSummary::add_rows(const FusionResult& step) {
@@ -66,6 +71,11 @@ std::vector<std::string> TrackSummary::lines(const EngineDescription& run, const
     } else {
       lines.push_back(name + (camera.frames > 0 ? " saw no motion." : " had no frame in this time."));
     }
+  }
+  if (coarse_steps_ > 0) {
+    lines.push_back(std::format("The scale was below 1 for {:.1f} s, and {:.2f} at its lowest.",
+                                static_cast<double>(coarse_steps_) / run.settings.system.target_fps,
+                                least_scale_));
   }
   if (crowded_steps_ > 0)
     lines.push_back("Carving ran out of cells in " + counted(crowded_steps_, "step") + ".");

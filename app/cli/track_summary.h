@@ -30,6 +30,8 @@ class TrackSummary {
   std::uint32_t tracks_ = 0;
   std::int64_t rows_ = 0;
   std::int64_t crowded_steps_ = 0;
+  std::int64_t coarse_steps_ = 0;
+  double least_scale_ = 1;
 };
 
 }  // namespace voxwatch::cli

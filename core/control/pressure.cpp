@@ -46,6 +46,8 @@ Pressure PressureGauge::judge(const Reading& reading, std::span<const WorkerFact
   }
   pressure.reason = std::format("latency {:.0f} ms against {:.0f}, and {} is {:.0f}% busy",
                                 reading.latency_ms, target_ms, busy, 100 * pressure.load);
+  if (pressure.load < kBusyLoad && reading.latency_ms > target_ms)
+    pressure.reason += ", so giving work up does not help";
   return pressure;
 }
 

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "core/files/words.h"
+#include "core/settings/knobs.h"
 #include "kernels/cuda/device.h"
 
 namespace voxwatch {
@@ -61,6 +63,16 @@ class SteadyBackend final : public Backend {
   Workers& workers_;
 };
 
+void tell_of_idle_gpu_knobs(const Settings& settings, EventLog& events) {
+  std::vector<std::string> keys;
+  for (const Knob& knob : knobs()) {
+    if (knob.key.starts_with("gpu.") && knob.differs(settings, {})) keys.emplace_back(knob.key);
+  }
+  if (keys.empty()) return;
+  events.add(EventKind::kNotice, std::format("{} {} no effect here, as this run is on the CPU",
+                                             listed(keys, "and"), keys.size() == 1 ? "has" : "have"));
+}
+
 }  // namespace
 
 std::vector<std::shared_ptr<Backend>> open_backends(const Settings& settings, bool live) {
@@ -88,6 +100,7 @@ Workers::Workers(std::vector<std::shared_ptr<Backend>> backends, const Settings&
                       !gpu && !all_.empty() && !cpu_shares};
     all_.emplace_back(std::move(backend), std::move(facts), gpu ? 1 : thread_count(settings), live && !gpu);
   }
+  if (!facts(0).is_gpu) tell_of_idle_gpu_knobs(settings, events);
 }
 
 Workers::~Workers() = default;

@@ -27,6 +27,10 @@ class AlertBook {
            const std::optional<CameraCorrection>& correction = std::nullopt) {
     if (level != level_of(cause)) report(cause, level, describe(), correction);
   }
+  // Reports an open alert again, with new words.
+  void restate(const AlertCause& cause, std::string text) {
+    if (const auto level = level_of(cause)) report(cause, level, std::move(text));
+  }
   void close_all(const std::string& text);
 
   std::optional<AlertLevel> level_of(const AlertCause& cause) const;

@@ -13,6 +13,7 @@ class RegimeRule {
 
  private:
   Hysteresis impaired_;
+  double told_loss_ = 0, told_s_ = 0;  // of the open alert's last report
 };
 
 }  // namespace voxwatch
