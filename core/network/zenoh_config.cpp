@@ -153,7 +153,7 @@ ZenohConfig config_to_listen(const NetworkSettings& settings, const std::vector<
   const std::vector<std::string> protocols = protocols_of(settings);
   Json config = unicast_config(settings, "listen");
   for (const std::string& protocol : protocols)
-    config["listen"]["endpoints"].push_back(protocol + "/" + endpoint);
+    config["listen"]["endpoints"].push_back(std::format("{}/{}", protocol, endpoint));
   if (!settings.certificate.empty()) config["access_control"] = access_control(nodes);
   return {protocols.front(), config.dump()};
 }
@@ -166,7 +166,7 @@ std::vector<ZenohConfig> configs_to_connect(const NetworkSettings& settings) {
     // A socket for datagrams would otherwise take them on every address.
     const bool confined = endpoint.starts_with("127.") && (protocol == "udp" || protocol == "quic");
     config["connect"]["endpoints"] =
-        Json::array({protocol + "/" + endpoint + (confined ? "#bind=127.0.0.1:0" : "")});
+        Json::array({std::format("{}/{}{}", protocol, endpoint, confined ? "#bind=127.0.0.1:0" : "")});
     configs.push_back({protocol, config.dump()});
   }
   return configs;

@@ -8,7 +8,7 @@
 
 #include "core/network/session.h"
 
-struct z_owned_session_t;
+struct z_owned_session_t;  // NOLINT(readability-identifier-naming): it is Zenoh's
 
 namespace voxwatch {
 

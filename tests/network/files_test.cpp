@@ -4,6 +4,7 @@
 #include <csignal>
 #include <utility>
 
+#include "core/site/site_file.h"
 #include "tests/support/eventually.h"
 #include "tests/support/machines/cable.h"
 #include "tests/support/machines/fleet.h"
@@ -123,7 +124,7 @@ TEST(Files, NodesStayForTheNextLiveRunIfOneIsStoppedAndAShortFileIsNoLostCamera)
   const ScratchFolder files;
   Fleet fleet(simulated_files(files / "made", "detections", 6), "tcp");
   fleet.site().cameras[0].source =
-      simulated_files(files / "short", "detections", 1).replace_filename("cam1.csv");
+      read_site(simulated_files(files / "short", "detections", 1)).cameras[0].source;
   fleet.save();
   fleet.start_nodes();
   Program& stopped = fleet.start_engine({"--live"});
