@@ -131,6 +131,7 @@ void time_fusion(int cameras, double seconds, const Settings& given) {
   const double cores = static_cast<double>(std::clock() - used) / CLOCKS_PER_SEC / record.last_wall_s;
 
   std::vector<Path> tracks;
+  tracks.reserve(record.paths.size());
   for (auto& [id, path] : record.paths) tracks.push_back(std::move(path));
   const Score score = score_tracks(tracks, simulation.truth(), {.from_s = kSettledS});
   const EngineDescription& run = engine->description();

@@ -17,7 +17,7 @@ namespace voxwatch::bench {
 // One node's motion over each transport.
 void time_links(double seconds);
 // One engine, and a node for every ten cameras.
-void time_fusion(int cameras, double seconds, const Settings& settings);
+void time_fusion(int cameras, double seconds, const Settings& given);
 
 // A process that does the work, and ends with its owner at the latest.
 class Forked {

@@ -78,7 +78,8 @@ std::vector<std::size_t> batches_of(int messages, const BatchingSettings& batchi
       {.batching = batching}, Urgency::kMotionAndTracks,
       [&, left = std::size_t{0}](const std::string& bytes) mutable {
         sizes.push_back(unseal(bytes).messages.size());
-        if (std::cmp_equal(left += sizes.back(), messages)) all_left.set_value();
+        left += sizes.back();
+        if (std::cmp_equal(left, messages)) all_left.set_value();
       },
       refused);
   for (int i = 0; i < messages; ++i) batcher.send({0, "motion"});
