@@ -1,6 +1,6 @@
 #include "core/network/batcher.h"
 
-#include <random>
+#include "core/network/random_name.h"
 
 namespace voxwatch {
 namespace {
@@ -8,11 +8,6 @@ namespace {
 // A lost datagram costs its whole batch, so a batch stays near the size of one.
 constexpr std::size_t kFullBatchBytes = 60'000;
 constexpr std::size_t kMostWaitingBytes = 2 * kMostMessageBytes;
-
-std::uint64_t random_name() {
-  std::random_device device;
-  return std::uniform_int_distribution<std::uint64_t>()(device);
-}
 
 }  // namespace
 

@@ -1,6 +1,5 @@
 #include "core/network/zenoh_config.h"
 
-#include <arpa/inet.h>
 #include <openssl/evp.h>
 
 #include <format>
@@ -41,20 +40,11 @@ Json common_config() {
   return config;
 }
 
-// A name could resolve to anything.
-bool is_loopback(const std::string& host) {
-  in_addr four{};
-  in6_addr six{};
-  return host == "localhost" ||
-         (inet_pton(AF_INET, host.c_str(), &four) == 1 && ntohl(four.s_addr) >> 24U == IN_LOOPBACKNET) ||
-         (inet_pton(AF_INET6, host.c_str(), &six) == 1 && IN6_IS_ADDR_LOOPBACK(&six));
-}
-
 std::string checked_endpoint(const NetworkSettings& settings) {
   const Address address = parse_address(settings.endpoint).value_or(Address{});
   if (address.port.value_or(0) == 0)
     throw InputError("network.endpoint should be HOST:PORT, with a port from 1");
-  if (!is_loopback(address.host)) {
+  if (!address.is_loopback()) {
     if (settings.certificate.empty() && !settings.insecure) {
       throw InputError(std::format(
           "network.endpoint is {}, which is beyond this machine's loopback. Set network.certificate to a "
@@ -67,7 +57,8 @@ std::string checked_endpoint(const NetworkSettings& settings) {
                                    settings.endpoint));
     }
   }
-  return address.host == "localhost" ? std::format("127.0.0.1:{}", *address.port) : settings.endpoint;
+  return lower_case(address.host) == "localhost" ? std::format("127.0.0.1:{}", *address.port)
+                                                 : settings.endpoint;
 }
 
 // Shared memory rides on a link, which carries the whole message where the other end is on another machine.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <format>
-#include <random>
 #include <thread>
 
 #include "core/engine/network_status.h"
 #include "core/files/words.h"
 #include "core/network/keys.h"
+#include "core/network/random_name.h"
 #include "core/nodes/camera_line.h"
 #include "core/nodes/node_plan.h"
 #include "core/nodes/traffic_meter.h"
@@ -66,8 +66,6 @@ class Hub final : public NodeLink {
         controls_(Controls(settings, site_).state()),
         plan_(choices_of(*site_, nodes), static_cast<int>(nodes.size())),
         lines_(site_->cameras.size()) {
-    std::random_device device;
-    run_ = std::uniform_int_distribution<std::uint64_t>(1)(device);
     for (const std::string& name : nodes)
       peers_.push_back({name, session_->outbox(key_to_node(name), Urgency::kMotionAndTracks)});
   }
@@ -361,7 +359,7 @@ class Hub final : public NodeLink {
 
   std::shared_ptr<Session> session_;
   std::shared_ptr<const Site> site_;
-  std::uint64_t run_ = 0;
+  std::uint64_t run_ = random_name();
 
   mutable std::mutex mutex_;
   std::shared_ptr<const ControlState> controls_;

@@ -5,12 +5,12 @@
 #include <future>
 #include <list>
 #include <map>
-#include <random>
 #include <set>
 
 #include "core/files/words.h"
 #include "core/network/certificates.h"
 #include "core/network/keys.h"
+#include "core/network/random_name.h"
 #include "core/nodes/node_camera.h"
 #include "core/nodes/node_load.h"
 #include "core/recording/bytes.h"
@@ -48,8 +48,6 @@ class Node {
         load_(workers_, thread_count(settings)),
         motion_(session_->outbox(key_from_node(name), Urgency::kMotionAndTracks)),
         pictures_(session_->outbox(key_from_node(name), Urgency::kPictures)) {
-    std::random_device device;
-    process_ = std::uniform_int_distribution<std::uint64_t>(1)(device);
     subscription_ = session_->subscribe(
         key_to_node(name), {[this](std::string_view, const Message& message) { take(message); }});
   }
@@ -210,7 +208,7 @@ class Node {
   const Site& site_;
   const Settings& settings_;
   std::string name_;
-  std::uint64_t process_ = 0;
+  std::uint64_t process_ = random_name();
   std::shared_ptr<Session> session_;
   EventLog events_;
   Workers workers_;

@@ -32,11 +32,6 @@ CurlList list_of(const std::vector<std::string>& lines) {
   return CurlList(list);
 }
 
-bool is_loopback(const std::string& url) {
-  const std::string host = lower_case(parse_address(url).value().host);
-  return host == "localhost" || host == "::1" || host.starts_with("127.");
-}
-
 std::size_t discard(char* /*bytes*/, std::size_t size, std::size_t count, void* /*user*/) {
   return size * count;
 }
@@ -63,7 +58,7 @@ class Transfer {
     set(CURLOPT_TIMEOUT_MS, std::lround(to.timeout_s * 1000));
     set(CURLOPT_ERRORBUFFER, error_.data());
     set(CURLOPT_WRITEFUNCTION, discard);
-    if (is_loopback(to.url)) set(CURLOPT_PROXY, "");
+    if (parse_address(to.url).value().is_loopback()) set(CURLOPT_PROXY, "");
     if (!to.certificates.empty()) {
       set(CURLOPT_CAINFO, to.certificates.c_str());
       set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));

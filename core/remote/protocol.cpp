@@ -1,6 +1,5 @@
 #include "core/remote/protocol.h"
 
-#include <random>
 #include <utility>
 
 #include "core/remote/disclosure.h"
@@ -31,11 +30,6 @@ auto members_of(Like<Look> auto& l) {
 auto members_of(Like<Change> auto& c) { return std::tie(c.console, c.run, c.number, c.edits, c.held); }
 auto members_of(Like<Tracks> auto& t) { return std::tie(t.run, t.ended, t.steps, t.time_s, t.tracks); }
 // clang-format on
-
-std::uint64_t random_name() {
-  std::random_device device;
-  return std::uniform_int_distribution<std::uint64_t>(1)(device);
-}
 
 void require_sound(const std::vector<TrackPoint>& tracks, std::size_t cameras) {
   std::uint32_t last_id = 0;

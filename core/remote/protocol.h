@@ -7,6 +7,7 @@
 
 #include "core/engine/network_status.h"
 #include "core/network/keys.h"
+#include "core/network/random_name.h"
 #include "core/network/session.h"
 #include "core/remote/edits.h"
 
@@ -26,9 +27,6 @@ inline std::string key_of(std::string_view base, std::string_view subject) {
 }
 inline constexpr std::string_view kRunSubject = "run", kStepsSubject = "steps", kPicturesSubject = "pictures",
                                   kTracksSubject = "tracks";
-
-// Of a run or a console. Never 0.
-std::uint64_t random_name();
 
 // The engine's description, sent while a console lacks it.
 struct Introduction {

@@ -16,7 +16,7 @@ class ServingEngine final : public Engine {
   // `served` is null where there is only multicast.
   ServingEngine(std::shared_ptr<const Site> site, const Settings& settings, EngineOptions options,
                 const std::vector<std::string>& notices, const std::shared_ptr<Session>& served) {
-    const std::uint64_t run = remote::random_name();
+    const std::uint64_t run = random_name();
     const bool own_previews = options.preview_side_px > 0 || options.voxels;
     std::vector<std::shared_ptr<Session>> sessions;
     if (settings.network.multicast.enabled) sessions.push_back(join_multicast(settings.network));

@@ -32,6 +32,14 @@ std::string Address::origin() const {
          (port ? ":" + std::to_string(*port) : "");
 }
 
+bool Address::is_loopback() const {
+  in_addr four{};
+  in6_addr six{};
+  return lower_case(host) == "localhost" ||
+         (inet_pton(AF_INET, host.c_str(), &four) == 1 && ntohl(four.s_addr) >> 24U == IN_LOOPBACKNET) ||
+         (inet_pton(AF_INET6, host.c_str(), &six) == 1 && IN6_IS_ADDR_LOOPBACK(&six));
+}
+
 std::optional<Address> parse_address(std::string_view text) {
   if (std::ranges::any_of(text, [](unsigned char c) { return c <= ' ' || c == 0x7F; })) return std::nullopt;
   Address address;

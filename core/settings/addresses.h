@@ -20,6 +20,8 @@ struct Address {
 
   // "https://example.org:8443", for messages: the rest may be a secret.
   std::string origin() const;
+  // By its number, or as localhost: any other name could resolve to anything.
+  bool is_loopback() const;
 };
 
 std::optional<Address> parse_address(std::string_view text);

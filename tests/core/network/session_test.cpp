@@ -115,7 +115,7 @@ TEST_F(Sessions, TheFallbackCarriesThemWhereTheTransportDoesNotReach) {
 }
 
 TEST_F(Sessions, AnAddressBeyondLoopbackNeedsACertificateOrTheWordInsecure) {
-  for (const char* endpoint : {"0.0.0.0:7460", "192.0.2.1:7460", "[::]:7460", "engine.invalid:7460"}) {
+  for (const char* endpoint : {"0.0.0.0:7460", "192.0.2.1:7460", "[::]:7460", "127.engine.invalid:7460"}) {
     settings_.endpoint = endpoint;
     EXPECT_TRUE(mentions(refusal_of([&] { config_to_listen(settings_, {}); }),
                          {endpoint, "network.certificate", "network.insecure"}));
