@@ -13,14 +13,20 @@ from layout import ROOT
 from packages import make_packages
 
 
-def parse():
+def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./run")
     commands = parser.add_subparsers(dest="command", required=True)
-    installing = commands.add_parser("install", description="Installs a copy that works without the checkout.",
-                                     epilog="Example: ./run install ~/.local")
+    installing = commands.add_parser(
+        "install",
+        description="Installs a copy that works without the checkout.",
+        epilog="Example: ./run install ~/.local",
+    )
     installing.add_argument("folder", metavar="PREFIX")
-    packaging = commands.add_parser("package", description="Makes a relocatable archive and a .deb.",
-                                    epilog="Example: ./run package build/packages --node")
+    packaging = commands.add_parser(
+        "package",
+        description="Makes a relocatable archive and a .deb.",
+        epilog="Example: ./run package build/packages --node",
+    )
     packaging.add_argument("folder", metavar="FOLDER")
     packaging.add_argument("--quick", action="store_true", help="compress lightly, with zstd, in place of xz")
     for command in [installing, packaging]:
@@ -32,19 +38,23 @@ def parse():
     return arguments
 
 
-def require_writable(folder):
+def require_writable(folder: Path) -> None:
     nearest = next(path for path in [folder, *folder.parents] if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise Refusal(f"{nearest} is not a folder that you can write in. For the whole system, "
-                      "install the .deb that ./run package makes.")
+        raise Refusal(
+            f"{nearest} is not a folder that you can write in. For the whole system, "
+            "install the .deb that ./run package makes."
+        )
 
 
-def main():
+def main() -> None:
     arguments = parse()
     folder = Path(arguments.folder).resolve()
     require_writable(folder)
     if not arguments.built:
-        targets = ["voxwatch", "voxwatch_shared"] + ([] if arguments.node else ["voxwatch-calibrate", "voxwatch-console"])
+        targets = ["voxwatch", "voxwatch_shared"] + (
+            [] if arguments.node else ["voxwatch-calibrate", "voxwatch-console"]
+        )
         subprocess.run([ROOT / "packaging/build", *targets], check=True, stdin=subprocess.DEVNULL, stdout=sys.stderr)
     build = (arguments.built or ROOT / "build").resolve()
     environment = Environment(sys.prefix)

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from completion import bash_completion
-from environment import Refusal, output_of
+from environment import Environment, Package, Refusal, output_of
 from libraries import copy_binary, copy_libraries, named_in, needed_by
 from notices import COMPILED_IN, is_gpl, write_notices
 
@@ -14,10 +14,20 @@ FILES = ROOT / "packaging/files"
 HOME = "lib/voxwatch"
 LIBRARY = "libvoxwatch.so.1"
 
-QT_PLUGINS = ["platforms/libqxcb.so", "platforms/libqwayland.so", "platforms/libqoffscreen.so", "xcbglintegrations/*",
-              "wayland-shell-integration/libxdg-shell.so", "wayland-decoration-client/*",
-              "wayland-graphics-integration-client/libqt-plugin-wayland-egl.so", "platforminputcontexts/*",
-              "platformthemes/*", "iconengines/*", "imageformats/libqsvg.so", "imageformats/libqjpeg.so"]
+QT_PLUGINS = [
+    "platforms/libqxcb.so",
+    "platforms/libqwayland.so",
+    "platforms/libqoffscreen.so",
+    "xcbglintegrations/*",
+    "wayland-shell-integration/libxdg-shell.so",
+    "wayland-decoration-client/*",
+    "wayland-graphics-integration-client/libqt-plugin-wayland-egl.so",
+    "platforminputcontexts/*",
+    "platformthemes/*",
+    "iconengines/*",
+    "imageformats/libqsvg.so",
+    "imageformats/libqjpeg.so",
+]
 # What other people's libraries load at run time, and so is in no list of needs.
 LOADED_BY = {
     "libQt6Gui.so": [f"lib/qt6/plugins/{plugin}" for plugin in QT_PLUGINS]
@@ -27,15 +37,15 @@ LOADED_BY = {
 }
 
 
-def version_of(build):
+def version_of(build: Path) -> str:
     return output_of(build / "bin/voxwatch", "--version").split()[1]
 
 
-def _is_binary(file):
+def _is_binary(file: Path) -> bool:
     return ".so" in file.name
 
 
-def _files_for(binary, environment):
+def _files_for(binary: Path, environment: Environment) -> set[Path]:
     files = named_in(binary, environment)
     files |= needed_by(files, environment)
     loaded = []
@@ -45,7 +55,7 @@ def _files_for(binary, environment):
     return files | set(loaded) | needed_by(filter(_is_binary, loaded), environment)
 
 
-def _copy(source, target):
+def _copy(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     if source.is_dir():
         shutil.copytree(source, target, copy_function=shutil.copyfile)
@@ -53,17 +63,17 @@ def _copy(source, target):
         shutil.copyfile(source, target)
 
 
-def _write(target, text):
+def _write(target: Path, text: str) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text(text)
 
 
-def _link(link, target):
+def _link(link: Path, target: str) -> None:
     link.parent.mkdir(parents=True, exist_ok=True)
     link.symlink_to(target)
 
 
-def _add_programs(prefix, build, programs, environment):
+def _add_programs(prefix: Path, build: Path, programs: list[str], environment: Environment) -> dict[str, set[Package]]:
     """Returns each one's packages."""
     home = prefix / HOME
     beside = "$ORIGIN/../lib:$ORIGIN/../lib/libibverbs"
@@ -73,7 +83,7 @@ def _add_programs(prefix, build, programs, environment):
     for source, (target, search_path) in binaries.items():
         files_of[source.name] = _files_for(source, environment)
         copy_binary(source, target, environment, search_path)
-    files = set().union(*files_of.values())
+    files = set[Path]().union(*files_of.values())
     copy_libraries(filter(_is_binary, files), home, environment)
     for file in files:
         if not _is_binary(file):
@@ -83,7 +93,7 @@ def _add_programs(prefix, build, programs, environment):
     return {name: set(map(environment.owner, files)) | compiled_in for name, files in files_of.items()}
 
 
-def _add_cmake_package(prefix, build, environment):
+def _add_cmake_package(prefix: Path, build: Path, environment: Environment) -> None:
     _link(prefix / "lib/libvoxwatch.so", LIBRARY)
     _copy(ROOT / "include/voxwatch", prefix / "include/voxwatch")
     for name in ["libstdc++.so.6", "libgcc_s.so.1"]:
@@ -94,33 +104,37 @@ def _add_cmake_package(prefix, build, environment):
         _write(prefix / "lib/cmake/Voxwatch" / name, text.replace("@RUNTIME_VERSION@", runtime_version))
 
 
-def _add_desktop(prefix):
+def _add_desktop(prefix: Path) -> None:
     _write(prefix / HOME / "bin/qt.conf", "[Paths]\nPrefix = ..\nPlugins = lib/qt6/plugins\n")
     _copy(FILES / "voxwatch.desktop", prefix / "share/applications/voxwatch.desktop")
     _copy(ROOT / "resources/icons/voxwatch.svg", prefix / "share/icons/hicolor/scalable/apps/voxwatch.svg")
 
 
-def _add_data(prefix, build):
+def _add_data(prefix: Path, build: Path) -> None:
     _copy(ROOT / "config", prefix / "share/voxwatch")
     _copy(ROOT / "examples", prefix / "share/voxwatch/examples")
     _copy(ROOT / "README.md", prefix / "share/doc/voxwatch/README.md")
     _copy(ROOT / "docs", prefix / "share/doc/voxwatch/docs")
     for unit in (ROOT / "packaging").glob("*.service"):
         _copy(unit, prefix / "lib/systemd/system" / unit.name)
-    presets, scenarios = (sorted(file.stem for file in (ROOT / "config" / kind).glob("*.yaml"))
-                          for kind in ["presets", "scenarios"])
-    _write(prefix / "share/bash-completion/completions/voxwatch",
-           bash_completion((FILES / "completion.bash").read_text(), build / "bin/voxwatch", presets, scenarios))
+    presets, scenarios = (
+        sorted(file.stem for file in (ROOT / "config" / kind).glob("*.yaml")) for kind in ["presets", "scenarios"]
+    )
+    _write(
+        prefix / "share/bash-completion/completions/voxwatch",
+        bash_completion((FILES / "completion.bash").read_text(), build / "bin/voxwatch", presets, scenarios),
+    )
 
 
-def lay_out(prefix, build, environment, node):
+def lay_out(prefix: Path, build: Path, environment: Environment, node: bool) -> list[str]:
     """Fills an empty folder. Returns the packages whose licence's text is not to be found."""
     programs = ["voxwatch"] if node else ["voxwatch", "voxwatch-calibrate", "voxwatch-console"]
     packages_of = _add_programs(prefix, build, programs, environment)
     for package in packages_of["voxwatch"] | packages_of[LIBRARY]:
         if is_gpl(package.licence):
-            raise Refusal(f"voxwatch and its library must hold nothing under the GPL, but {package.name} is "
-                          f"{package.licence}.")
+            raise Refusal(
+                f"voxwatch and its library must hold nothing under the GPL, but {package.name} is {package.licence}."
+            )
     _add_cmake_package(prefix, build, environment)
     _add_data(prefix, build)
     if not node:

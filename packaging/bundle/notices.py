@@ -5,6 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
+from environment import Environment, Package
+
 # These leave no file of their own.
 COMPILED_IN = ["cli11", "cuda-cccl_linux-64", "cuda-cudart-static", "cuda-nvtx-dev", "eigen", "nlohmann_json"]
 # These keep their text in another package of the same recipe.
@@ -25,15 +27,17 @@ installed in.
 """
 
 
-def is_gpl(expression):
+def is_gpl(expression: str) -> bool:
     """Whether an SPDX expression leaves a program that links the package no choice but the GPL."""
     while match := re.search(r"\(([^()]*)\)", expression):
         expression = expression.replace(match[0], "GPL" if is_gpl(match[1]) else "other")
-    return all(any(re.match(r"A?GPL", term) and " WITH " not in term for term in choice.split(" AND "))
-               for choice in re.split(r" OR | or ", expression))
+    return all(
+        any(re.match(r"A?GPL", term) and " WITH " not in term for term in choice.split(" AND "))
+        for choice in re.split(r" OR | or ", expression)
+    )
 
 
-def _copy_texts(package, folder, environment):
+def _copy_texts(package: Package, folder: Path, environment: Environment) -> bool:
     holder = environment.packages[TEXT_IS_WITH.get(package.name, package.name)]
     folder.mkdir(parents=True)
     if (holder.unpacked / "info/licenses").is_dir():
@@ -55,24 +59,37 @@ def _copy_texts(package, folder, environment):
     return has_text or package.licence == PUBLIC_DOMAIN
 
 
-def _home_of(package):
+def _home_of(package: Package) -> str:
     about = package.unpacked / "info/about.json"
     home = json.loads(about.read_bytes()).get("home", "") if about.exists() else ""
-    return home[0] if isinstance(home, list) else home
+    return str(home[0] if isinstance(home, list) else home)
 
 
-def write_notices(packages_of, folder, environment):
+def write_notices(packages_of: dict[str, set[Package]], folder: Path, environment: Environment) -> list[str]:
     """`packages_of` gives each program's packages. Returns the names of those whose text is not to be found."""
-    copyleft = [f"- `{program}` links {', '.join(names)}, and so may be passed on only under the GPL."
-                for program, packages in packages_of.items()
-                if (names := sorted(package.name for package in packages if is_gpl(package.licence)))]
+    copyleft = [
+        f"- `{program}` links {', '.join(names)}, and so may be passed on only under the GPL."
+        for program, packages in packages_of.items()
+        if (names := sorted(package.name for package in packages if is_gpl(package.licence)))
+    ]
     text = INTRODUCTION.format(copyleft="\n".join(copyleft) or "No package here puts a program under the GPL.")
     missing = []
-    for package in sorted(set().union(*packages_of.values()), key=lambda package: package.name):
+    for package in sorted(set[Package]().union(*packages_of.values()), key=lambda package: package.name):
         users = [program for program, packages in packages_of.items() if package in packages]
-        text += "| " + " | ".join([package.name, package.version, package.build, package.licence,
-                                   "all" if len(users) == len(packages_of) else ", ".join(users),
-                                   _home_of(package)]) + " |\n"
+        text += (
+            "| "
+            + " | ".join(
+                [
+                    package.name,
+                    package.version,
+                    package.build,
+                    package.licence,
+                    "all" if len(users) == len(packages_of) else ", ".join(users),
+                    _home_of(package),
+                ]
+            )
+            + " |\n"
+        )
         if not _copy_texts(package, folder / "licences" / package.name, environment):
             missing.append(package.name)
     (folder / "THIRD-PARTY.md").write_text(text)
