@@ -43,6 +43,20 @@ double miss_px(std::span<const CurvePoint> stretch, const Curve& expected, doubl
   return sum / static_cast<double>(stretch.size());
 }
 
+// Where a trail begins or ends within the stretch, only a slip lays all of the stretch on it, although the
+// part that they share is on time.
+bool is_partly_on_time(std::span<const CurvePoint> stretch, std::span<const Curve> expected, double near_px) {
+  return std::ranges::any_of(expected, [&](const Curve& trail) {
+    std::size_t shared = 0;
+    for (const CurvePoint& point : stretch) {
+      const std::optional<Vec3> at = point_on(trail, point.time_s);
+      if (at && norm(*at - point.at) > near_px) return false;
+      if (at) ++shared;
+    }
+    return 2 * shared >= stretch.size();
+  });
+}
+
 struct Fit {
   double miss_px = kNowhere;
   double slip_s = 0;
@@ -91,8 +105,9 @@ double slipped_share(const Rig& rig, int camera) {
       if (on_time_px == kNowhere) continue;
       ++stretches;
       if (on_time_px < kExact * spread) ++exact;
-      const Fit fit =
-          on_time_px > kNoticeable * spread ? best_slip(stretch, expected, kOnPath * spread) : Fit{};
+      const bool is_off =
+          on_time_px > kNoticeable * spread && !is_partly_on_time(stretch, expected, kNoticeable * spread);
+      const Fit fit = is_off ? best_slip(stretch, expected, kOnPath * spread) : Fit{};
       if (fit.miss_px < std::min(kOnPath * spread, on_time_px / 3) &&
           std::abs(fit.slip_s) > footage.frame_s) {
         const CurvePoint& middle = stretch[stretch.size() / 2];

@@ -51,6 +51,19 @@ class Calibrate : public ::testing::Test {
   std::filesystem::path solved_ = scratch_ / "solved.yaml";
 };
 
+// In a short flight, many trails of a flock begin or end within a stretch that another camera saw.
+TEST_F(Calibrate, TakesNoBrokenTrailForASlipOfTheClock) {
+  const Outcome made = run_voxwatch({"simulate", "scenario:demo,ring.stations=4", "--duration", "6",
+                                     "--width", "480", "--out", scratch_ / "flock"});
+  ASSERT_EQ(made.status, 0) << made.err;
+  std::string site = "cameras:\n";
+  for (int i = 1; i <= 4; ++i)
+    site += std::format("  - {{name: cam{0}, source: flock/footage/cam{0}.nut}}\n", i);
+  const Outcome outcome = run_voxwatch({"calibrate", scratch_.write("bare.yaml", site), "--out", solved_});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(read_site(solved_).cameras.size(), 4) << outcome.out;
+}
+
 TEST_F(Calibrate, WritesASiteThatTracksAndReportsRisingProgress) {
   field_ = Field(4);
   field_.cameras[3].mirrored = true;
