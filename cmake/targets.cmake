@@ -12,9 +12,6 @@ endfunction()
 # voxwatch_tests(NAME FOLDER libraries...) makes the GoogleTest program NAME_tests.
 function(voxwatch_tests name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE voxwatch_test_support GTest::gmock GTest::gtest_main ${ARGN})
   if(NOT name STREQUAL "kernels") # its references work through whole pictures

@@ -12,6 +12,8 @@ dependencies:
   - ccache=4
   - clang-tools=22
   - clang-22
+  - ruff
+  - mypy
   # CUDA
   - cuda-version=12.9
   - cuda-nvcc
@@ -36,6 +38,7 @@ dependencies:
   - nlohmann_json=3.12
   - ffmpeg=8.*=lgpl*
   - libhwloc=2
+  - libutf8proc=2
   # recordings
   - sqlite>=3.50
   - lz4-c=1.10
@@ -59,5 +62,6 @@ dependencies:
   # tests and benchmarks
   - libfaketime
   - mediamtx=1
+  - x265
   - gtest=1.18
   - benchmark=1.9

@@ -45,19 +45,15 @@ add_dependencies(replay_tests voxwatch)
 target_compile_definitions(replay_tests PRIVATE VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 voxwatch_tests(cli app/cli nlohmann_json::nlohmann_json)
-if(TARGET cli_tests)
-  add_dependencies(cli_tests voxwatch voxwatch-calibrate)
-  find_program(FFMPEG ffmpeg REQUIRED)
-  set_property(SOURCE app/cli/footage_kinds_test.cpp app/cli/outputs_test.cpp
-               PROPERTY COMPILE_DEFINITIONS VOXWATCH_FFMPEG="${FFMPEG}")
-  set_property(SOURCE app/cli/settings_test.cpp
-               PROPERTY COMPILE_DEFINITIONS VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-endif()
+add_dependencies(cli_tests voxwatch voxwatch-calibrate)
+find_program(FFMPEG ffmpeg REQUIRED)
+set_property(SOURCE app/cli/footage_kinds_test.cpp app/cli/outputs_test.cpp
+             PROPERTY COMPILE_DEFINITIONS VOXWATCH_FFMPEG="${FFMPEG}")
+set_property(SOURCE app/cli/settings_test.cpp
+             PROPERTY COMPILE_DEFINITIONS VOXWATCH_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 voxwatch_tests(trust app/trust voxwatch_simulation voxwatch_kernels_cuda)
-if(TARGET trust_tests)
-  add_dependencies(trust_tests voxwatch)
-endif()
+add_dependencies(trust_tests voxwatch)
 
 voxwatch_tests(calibration core/calibration voxwatch_calibration nlohmann_json::nlohmann_json opencv_objdetect)
 add_dependencies(calibration_tests voxwatch voxwatch-calibrate)

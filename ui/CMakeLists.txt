@@ -1,5 +1,5 @@
 find_package(Qt6 REQUIRED COMPONENTS Widgets Charts)
-find_package(VTK REQUIRED COMPONENTS RenderingOpenGL2)
+find_package(VTK QUIET REQUIRED COMPONENTS RenderingOpenGL2)
 
 voxwatch_library(ui_models models PUBLIC voxwatch_engine voxwatch_importing Qt6::Gui)
 target_compile_definitions(voxwatch_ui_models PUBLIC QT_NO_KEYWORDS)

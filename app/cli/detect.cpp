@@ -62,7 +62,8 @@ void detect(const DetectArguments& arguments) {
   const auto take = [&](const MotionPacket& packet, std::span<const std::string> notices) {
     warn(bar, notices);
     if (packet.source_time_s - source->info().first_time_s >= duration_s) return false;
-    file.write(detection_rows(packet));
+    const std::optional<PictureFormat>& format = source->info().format;
+    file.write(detection_rows(packet, format ? std::optional(format->size) : std::nullopt));
     ++totals.frames;
     totals.detections += std::ssize(packet.blobs);
     if (packet.sight == Sight::kOverflowed) ++totals.overflows;

@@ -6,6 +6,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/counted.h"
 #include "core/files/scalars.h"
+#include "core/files/spelling.h"
 #include "core/files/text_file.h"
 #include "core/files/words.h"
 #include "core/importing/ray_sums.h"
@@ -41,13 +42,17 @@ void project(const ProjectArguments& arguments) {
   grid.side = arguments.side.value_or(grid.side);
   grid.voxel_m = arguments.voxel_m.value_or(grid.voxel_m);
   if (!arguments.centre.empty()) grid.centre = point_of(arguments.centre);
-  const std::vector<MetadataCamera> cameras =
+  std::vector<MetadataCamera> cameras =
       parse_metadata(read_text_file(arguments.metadata, kMostMetadataBytes), arguments.metadata);
   if (std::error_code error; !std::filesystem::is_directory(arguments.folder, error))
     throw InputError(Place{arguments.folder}, "is no folder; name the one that holds the images");
   std::vector<std::filesystem::path> inputs{arguments.metadata};
-  for (const MetadataCamera& camera : cameras) {
-    for (const MetadataImage& image : camera.images) inputs.push_back(arguments.folder / image.file);
+  PathSpeller speller;
+  for (MetadataCamera& camera : cameras) {
+    for (MetadataImage& image : camera.images) {
+      inputs.push_back(speller.as_on_disk(arguments.folder / image.file));
+      image.file = inputs.back().lexically_proximate(arguments.folder);
+    }
   }
   OutputFile file(arguments.out, inputs);
 

@@ -61,7 +61,7 @@ std::string as_table(const Score& score) {
 
 // YAML is never a table, so a scenario with a slip in it gets a scenario's message.
 std::vector<Path> read_truth(const std::filesystem::path& source) {
-  if (split_address(source).base.extension() != ".yaml" && !is_scenario(source)) return read_paths(source);
+  if (!may_be_scenario(source)) return read_paths(source);
   return Simulation(read_scenario(source)).truth();
 }
 

@@ -8,8 +8,11 @@
 #include "core/capture/live_address.h"
 #include "core/engine/inputs.h"
 #include "core/files/words.h"
+#include "core/network/zenoh_config.h"
+#include "core/raw/raw_link.h"
 #include "core/settings/settings_text.h"
 #include "core/site/coverage.h"
+#include "core/site/nodes.h"
 #include "core/site/source_address.h"
 #include "core/site/zone_check.h"
 
@@ -161,11 +164,22 @@ void warn_if_unwatched(const Zone& zone, SiteSurvey& survey) {
   }
 }
 
+// A warning, since a service may be given its certificate apart from the site.
+void warn_if_network_refused(const NetworkSettings& network, SiteSurvey& survey) {
+  try {
+    raw_cameras(survey.site, network);
+    if (network.serve || !nodes_of(survey.site).empty()) checked_endpoint(network);
+    if (network.multicast.enabled) config_for_multicast(network);
+  } catch (const InputError& error) {
+    survey.warnings.push_back(std::string("a run with these settings would be refused: ") + error.what());
+  }
+}
+
 }  // namespace
 
 SiteSurvey survey_site(const Site& site, const SettingsRequest& request) {
-  SiteSurvey survey{.site = site,
-                    .changed_settings = changes_from_defaults(load_settings(request, site.settings))};
+  const Settings settings = load_settings(request, site.settings);
+  SiteSurvey survey{.site = site, .changed_settings = changes_from_defaults(settings)};
   require_several_cameras(site);
   for (const SiteCamera& camera : site.cameras) survey.cameras.push_back(survey_camera(camera, survey));
   if (site.volume || std::ranges::all_of(survey.cameras, is_calibrated)) survey.volume = watched_volume(site);
@@ -177,6 +191,7 @@ SiteSurvey survey_site(const Site& site, const SettingsRequest& request) {
     warn_if_copied(entry, survey);
   }
   for (const Zone& zone : site.zones) warn_if_unwatched(zone, survey);
+  warn_if_network_refused(settings.network, survey);
   return survey;
 }
 

@@ -93,20 +93,22 @@ void tell_of_nodes(const Engine& engine, ProgressBar& bar) {
 }
 
 // Returns the faults, which have been shown.
-std::vector<Event> run_to_end(Engine& engine, const TrackRecording& recording, CorrectedSite& corrected,
-                              ProgressBar& bar) {
+std::vector<Event> run_to_end(Engine& engine, bool live, const TrackRecording& recording,
+                              CorrectedSite& corrected, ProgressBar& bar) {
   std::vector<Event> faults;
   const bool alerts_are_logged = logs_to_standard_error(engine.description().settings.outlets);
+  // Cameras, nodes and outlets come and go, so what is said of them may be good news.
+  const bool keeps_log = live || !engine.description().last_time_s || engine.network();
+  const std::string notice = keeps_log ? "voxwatch: notice: " : "voxwatch: warning: ";
   engine.start();
   for (bool done = false; !done;) {
     done = engine.wait(0.05);
     if (interrupted()) engine.stop();
     for (Event& event : engine.take_events()) {
       if (!event.alert || !alerts_are_logged)
-        bar.say((event.kind == EventKind::kNotice ? "voxwatch: warning: " : "voxwatch: ") + event.text);
+        bar.say((event.kind == EventKind::kNotice ? notice : "voxwatch: ") + event.text);
       corrected.add(event);
-      if (event.kind == EventKind::kFault || event.kind == EventKind::kInputFault)
-        faults.push_back(std::move(event));
+      if (event.is_fault()) faults.push_back(std::move(event));
     }
     show_progress(engine, recording, bar);
   }
@@ -151,7 +153,7 @@ void track(const TrackArguments& arguments) {
   ProgressBar bar;
   bar.say(std::format("Back end: {} ({})", run.backend, run.backend_detail));
   tell_of_nodes(*engine, bar);
-  const std::vector<Event> faults = run_to_end(*engine, recording, corrected, bar);
+  const std::vector<Event> faults = run_to_end(*engine, arguments.live, recording, corrected, bar);
   recording.finish(bar);
   if (engine->state() == EngineState::kFailed) {
     throw std::runtime_error(arguments.rotate_s ? "the run failed; the tables hold its steps until then"

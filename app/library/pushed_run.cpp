@@ -62,7 +62,10 @@ PushedRun::PushedRun(const VoxwatchOptions& options)
   if (options.record != nullptr && settings.recording.pictures != PictureLevel::kNone)
     wanted.preview_side_px = kRecordedPreviewSidePx;
   const auto* live_source = dynamic_cast<const LiveSource*>(wanted.sources.front().get());
-  engine_ = open_reporting_engine(site_, settings, std::move(wanted));
+  std::vector<std::string> notices;
+  if (settings.network.serve || settings.network.multicast.enabled)
+    notices.emplace_back("network.serve and network.multicast.enabled have no effect in the library");
+  engine_ = open_reporting_engine(site_, settings, std::move(wanted), notices);
   if (live_source != nullptr) origin_ = live_source->origin();
   if (options.record != nullptr)
     engine_->attach(recorder_.emplace(engine_->description(), options.record, settings.recording).tap());
@@ -140,7 +143,7 @@ std::string PushedRun::attend() {
   for (bool done = false; !done;) {
     done = engine_->wait(kEventIntervalS);
     for (const Event& event : engine_->take_events()) {
-      if (event.kind == EventKind::kFault || event.kind == EventKind::kInputFault) fail(event.text);
+      if (event.is_fault()) fail(event.text);
       try {
         callbacks_.tell(event);
       } catch (const std::exception& error) {

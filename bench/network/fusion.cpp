@@ -12,7 +12,7 @@
 #include "core/nodes/engine_clock.h"
 #include "core/nodes/site_network.h"
 #include "core/scoring/score.h"
-#include "tests/support/machines/free_port.h"
+#include "tests/support/free_port.h"
 
 namespace voxwatch::bench {
 namespace {

@@ -12,7 +12,7 @@
 #include "core/network/certificates.h"
 #include "core/network/keys.h"
 #include "core/nodes/messages.h"
-#include "tests/support/machines/free_port.h"
+#include "tests/support/free_port.h"
 
 namespace voxwatch::bench {
 namespace {

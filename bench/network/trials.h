@@ -8,8 +8,11 @@
 #include <cmath>
 #include <csignal>
 #include <iostream>
+#include <stdexcept>
+#include <utility>
 #include <vector>
 
+#include "core/geometry/quantile.h"
 #include "core/settings/settings.h"
 
 namespace voxwatch::bench {
@@ -24,35 +27,33 @@ class Forked {
  public:
   template <class Work>
   explicit Forked(Work work) : process_((std::cout.flush(), fork())) {
-    if (process_ != 0) return;
+    if (process_ < 0) throw std::runtime_error("no process can be started");
+    if (process_ > 0) return;
     try {
       work();
     } catch (const std::exception& error) {
       std::cerr << error.what() << '\n';
+      _exit(1);
     }
     std::cout.flush();
     _exit(0);
   }
   ~Forked() {
-    if (process_ > 0) kill(process_, SIGKILL);
-    wait();
+    if (process_ == 0) return;
+    kill(process_, SIGKILL);
+    waitpid(process_, nullptr, 0);
   }
   Forked(const Forked&) = delete;
   Forked& operator=(const Forked&) = delete;
 
   void wait() {
-    if (process_ > 0) waitpid(process_, nullptr, 0);
-    process_ = 0;
+    int status = 0;
+    waitpid(std::exchange(process_, 0), &status, 0);
+    if (status != 0) throw std::runtime_error("a trial failed");
   }
 
  private:
   pid_t process_;
 };
-
-inline double percentile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  return values.empty() ? NAN
-                        : values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
-}
 
 }  // namespace voxwatch::bench

@@ -1,4 +1,4 @@
-# The scene behind every simulated figure: twenty 8K cameras and 250 specks.
+# The standard scene: twenty 8K cameras and 250 specks.
 # Accuracy runs on a CPU use it at a width of 1920 pixels.
 version: 1
 scenario:

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/engine/local_engine.h"
+#include "core/geometry/quantile.h"
 #include "core/monitoring/cpu_probe.h"
 #include "core/monitoring/gpu_probe.h"
 #include "kernels/cuda/device.h"
@@ -26,12 +27,8 @@ Percentiles percentiles(std::span<const StepRecord> steps, double StepTiming::* 
   std::vector<double> values;
   values.reserve(steps.size());
   for (const StepRecord& step : steps) values.push_back(step.timing.*field);
-  std::ranges::sort(values);
-  const auto count = static_cast<double>(values.size());
-  const auto at = [&](double share) {
-    return values[static_cast<std::size_t>(std::ceil(share * count)) - 1];
-  };
-  return {at(0.5), at(0.99), values.back(), std::reduce(values.begin(), values.end()) / count};
+  return {percentile(values, 0.5), percentile(values, 0.99), percentile(values, 1),
+          std::reduce(values.begin(), values.end()) / static_cast<double>(values.size())};
 }
 
 class RunLog {

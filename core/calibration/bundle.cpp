@@ -11,7 +11,7 @@
 #include <mutex>
 #include <numeric>
 
-#include "core/calibration/quantile.h"
+#include "core/geometry/quantile.h"
 #include "core/geometry/rotation.h"
 
 namespace voxwatch::calibration {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/calibration/quantile.h"
+#include "core/geometry/quantile.h"
 
 namespace voxwatch::calibration {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/calibration/quantile.h"
+#include "core/geometry/quantile.h"
 
 namespace voxwatch::calibration {
 namespace {

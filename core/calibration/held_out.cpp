@@ -7,9 +7,9 @@
 #include <numbers>
 
 #include "core/calibration/bundle.h"
-#include "core/calibration/quantile.h"
 #include "core/files/words.h"
 #include "core/geometry/camera_axes.h"
+#include "core/geometry/quantile.h"
 #include "core/geometry/rotation.h"
 
 namespace voxwatch::calibration {

@@ -6,8 +6,8 @@
 #include "core/calibration/bundle.h"
 #include "core/calibration/clock_check.h"
 #include "core/calibration/minimal_solvers.h"
-#include "core/calibration/quantile.h"
 #include "core/calibration/sightings.h"
+#include "core/geometry/quantile.h"
 
 namespace voxwatch::calibration {
 namespace {

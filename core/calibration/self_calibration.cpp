@@ -5,10 +5,10 @@
 #include <map>
 
 #include "core/calibration/landmark_pose.h"
-#include "core/calibration/quantile.h"
 #include "core/calibration/rig_builder.h"
 #include "core/calibration/sightings.h"
 #include "core/calibration/world_frame.h"
+#include "core/geometry/quantile.h"
 
 namespace voxwatch::calibration {
 namespace {

@@ -7,11 +7,12 @@
 #include <numbers>
 #include <utility>
 
-#include "core/calibration/quantile.h"
 #include "core/files/dates.h"
 #include "core/files/scalars.h"
+#include "core/files/spelling.h"
 #include "core/files/table_reader.h"
 #include "core/files/words.h"
+#include "core/geometry/quantile.h"
 #include "core/geometry/rotation.h"
 
 namespace voxwatch::calibration {
@@ -149,7 +150,7 @@ std::string no_such_camera(const Site& site, std::string_view name) {
 
 int read_camera(const TableReader& table, const Site& site) {
   const std::size_t column = table.column("camera");
-  const auto found = std::ranges::find(site.cameras, table.text(column), &SiteCamera::name);
+  const auto found = find_named(site.cameras, table.text(column));
   if (found == site.cameras.end()) table.fail(column, no_such_camera(site, table.text(column)));
   return static_cast<int>(found - site.cameras.begin());
 }
@@ -201,7 +202,7 @@ KnownDistance read_distance(const std::string& text, const Site& site) {
         "expected two cameras and the metres between them, as in north,east,41.5; found " + in_quotes(text));
   }
   for (std::size_t at = comma; at != std::string_view::npos; at = pair.find(',', at + 1)) {
-    if (std::ranges::count(site.cameras, trimmed(pair.substr(0, at)), &SiteCamera::name) > 0) comma = at;
+    if (find_named(site.cameras, trimmed(pair.substr(0, at))) != site.cameras.end()) comma = at;
   }
   const KnownDistance distance{camera_named(site, trimmed(pair.substr(0, comma)), place),
                                camera_named(site, trimmed(pair.substr(comma + 1)), place), metres};
@@ -212,7 +213,7 @@ KnownDistance read_distance(const std::string& text, const Site& site) {
 }  // namespace
 
 int camera_named(const Site& site, std::string_view name, const Place& place) {
-  const auto found = std::ranges::find(site.cameras, name, &SiteCamera::name);
+  const auto found = find_named(site.cameras, name);
   if (found == site.cameras.end()) throw InputError(place, no_such_camera(site, name));
   return static_cast<int>(found - site.cameras.begin());
 }

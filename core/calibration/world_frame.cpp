@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/calibration/bundle.h"
-#include "core/calibration/quantile.h"
+#include "core/geometry/quantile.h"
 #include "core/geometry/rotation.h"
 
 namespace voxwatch::calibration {

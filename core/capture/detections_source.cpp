@@ -7,6 +7,7 @@
 
 #include "core/files/table_reader.h"
 #include "core/files/words.h"
+#include "core/site/scaled_camera.h"
 #include "core/site/site.h"
 
 namespace voxwatch {
@@ -38,18 +39,66 @@ double read_coordinate(TableReader& table, std::size_t column, int side_px, std:
                                       : "any picture"));
 }
 
-std::vector<Detection> read_detections(const std::filesystem::path& file, std::optional<PictureSize> size) {
+// The size of the pictures in which the points were found, where the table tells it.
+class StatedSize {
+ public:
+  StatedSize(TableReader& table, std::optional<PictureSize> calibrated)
+      : table_(table),
+        calibrated_(calibrated),
+        width_(table.find_column("picture_width")),
+        height_(table.find_column("picture_height")) {
+    // One without the other is a slip, which would misplace every point.
+    if (width_) height_ = table.column("picture_height");
+    if (height_) width_ = table.column("picture_width");
+  }
+
+  // Else the camera's.
+  std::optional<PictureSize> of_row() {
+    if (!width_ || !height_ || (table_.is_blank(*width_) && table_.is_blank(*height_))) return calibrated_;
+    const PictureSize size{side(*width_), side(*height_)};
+    if (!calibrated_ || size == *calibrated_) return size;
+    if (!is_scaled_copy(size, *calibrated_)) {
+      table_.fail(*width_, std::format("the points are in pictures of {} x {}, which is not the shape of the "
+                                       "camera's size, [{}, {}]",
+                                       size.width, size.height, calibrated_->width, calibrated_->height));
+    }
+    scaled_from_ = size;
+    return size;
+  }
+
+  std::optional<PictureSize> scaled_from() const { return scaled_from_; }
+
+ private:
+  int side(std::size_t column) {
+    return static_cast<int>(std::lround(table_.real(column, 1, kMaxPictureSide)));
+  }
+
+  TableReader& table_;
+  std::optional<PictureSize> calibrated_, scaled_from_;
+  std::optional<std::size_t> width_, height_;
+};
+
+struct Detections {
+  std::vector<Detection> rows;  // in the pixels of the camera's size
+  std::optional<PictureSize> scaled_from;
+};
+
+Detections read_detections(const std::filesystem::path& file, std::optional<PictureSize> size) {
   TableReader table(file, {"time", "x", "y"}, {.in_pixels = true});
   const std::size_t time = table.column("time");
   const std::size_t x = table.column("x");
   const std::size_t y = table.column("y");
-  const auto [width, height] = size.value_or(PictureSize{kMaxPictureSide, kMaxPictureSide});
+  StatedSize stated(table, size);
   std::vector<Detection> rows;
   while (table.next_row()) {
     if (table.is_blank(x) && table.is_blank(y)) continue;  // how many trackers write "not seen"
-    Detection& row = rows.emplace_back(read_time(table, time));
-    row.x = read_coordinate(table, x, width, size);
-    row.y = read_coordinate(table, y, height, size);
+    const double time_s = read_time(table, time);
+    const std::optional<PictureSize> own = stated.of_row();
+    const PictureSize sides = own.value_or(PictureSize{kMaxPictureSide, kMaxPictureSide});
+    const Vec2 found{read_coordinate(table, x, sides.width, own),
+                     read_coordinate(table, y, sides.height, own)};
+    const Vec2 point = scaled_pixel(found, sides, size.value_or(sides));
+    rows.push_back({.time_s = time_s, .y = point.y, .x = point.x});
   }
   std::ranges::sort(rows);
   rows.erase(std::ranges::unique(rows).begin(), rows.end());
@@ -58,7 +107,7 @@ std::vector<Detection> read_detections(const std::filesystem::path& file, std::o
     throw InputError({file},
                      std::format("more than {} points have the time {}", kMostPointsAtOnce, rows[i].time_s));
   }
-  return rows;
+  return {std::move(rows), stated.scaled_from()};
 }
 
 // Missing rows lengthen some gaps, so a short one is typical. Averaging those like it undoes rounded times.
@@ -86,6 +135,7 @@ class DetectionsSource : public FrameSource {
   }
 
   const SourceInfo& info() const override { return info_; }
+  using FrameSource::notice;
 
   std::optional<Frame> next(PicturePool* /*pool*/) override {
     if (next_row_ == rows_.size() || interrupted()) return std::nullopt;
@@ -106,7 +156,10 @@ class DetectionsSource : public FrameSource {
 
 std::unique_ptr<FrameSource> open_detections(const std::filesystem::path& file,
                                              std::optional<PictureSize> size) {
-  return std::make_unique<DetectionsSource>(read_detections(file, size));
+  Detections table = read_detections(file, size);
+  auto source = std::make_unique<DetectionsSource>(std::move(table.rows));
+  if (table.scaled_from && size) source->notice(scaled_copy_notice(file, *table.scaled_from, *size));
+  return source;
 }
 
 }  // namespace voxwatch

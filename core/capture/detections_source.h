@@ -10,6 +10,7 @@
 
 namespace voxwatch {
 
+// Points that were found in a scaled copy are brought to `size`, with a notice.
 // Throws InputError, also where a point lies far outside `size`.
 std::unique_ptr<FrameSource> open_detections(const std::filesystem::path& file,
                                              std::optional<PictureSize> size);

@@ -32,11 +32,6 @@ void require_local_file(const SiteCamera& camera) {
   }
 }
 
-bool is_table_name(const fs::path& file) {
-  const std::string extension = lower_case(file.extension().string());
-  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
-}
-
 std::string size_text(PictureSize size) {
   return std::format("{} x {}", size.width, size.height);
 }
@@ -74,10 +69,7 @@ void check_size(const SiteCamera& camera, FootageSource& source) {
                     fits({height, width}) ? "the picture as a player shows it, after any rotation tag"
                                           : "this footage, or pictures of which it is a scaled copy"));
   }
-  source.notice(
-      std::format("{}: {}, and are taken for a scaled copy of the camera's size, [{}, {}]; if they are "
-                  "cropped instead, they need a calibration of their own",
-                  camera.source, pictures, width, height));
+  source.notice(scaled_copy_notice(camera.source, found, *camera.size));
 }
 
 std::unique_ptr<FrameSource> open_by_kind(const SiteCamera& camera, Decoding decoding) {

@@ -27,6 +27,7 @@ struct SourceInfo {
   std::optional<int> gpu;             // the number of the GPU in whose memory its pictures lie, if they do
   bool brings_pictures = false;       // it takes none from the pool
   bool live = false;                  // a camera, which sets its own pace and has no end
+  std::optional<PictureSize> remote_size;  // of its pictures, where they stay on another machine
 };
 
 // What next() needs, with room for `count` pictures. Nothing for a table.

@@ -76,10 +76,6 @@ PictureFormat grey_format(const AVFrame& frame, Orientation orientation) {
           av_pix_fmt_desc_get(grey_layout(frame))->comp[0].depth};
 }
 
-std::string format_text(PictureFormat format) {
-  return std::format("{} x {}, {}-bit", format.size.width, format.size.height, format.bits);
-}
-
 std::optional<Picture> picture_in_place(const AVFrame& frame, Orientation orientation) {
   const PictureFormat format = grey_format(frame, orientation);
   if (orientation.swap_axes || orientation.flip_x || orientation.flip_y || !has_plain_luma(frame) ||

@@ -23,9 +23,6 @@ inline bool is_interlaced(const AVFrame& frame) {
   return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0 && frame.height > 1;
 }
 
-// "1280 x 720, 8-bit"
-std::string format_text(PictureFormat format);
-
 // The frame's own luma, kept alive, where that is the picture as it stands. It must not be written to.
 std::optional<Picture> picture_in_place(const AVFrame& frame, Orientation orientation);
 

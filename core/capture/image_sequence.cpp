@@ -48,14 +48,6 @@ std::string natural_key(const fs::path& file) {
   return key;
 }
 
-std::optional<std::int64_t> last_number(const fs::path& file) {
-  const std::string stem = file.stem();
-  const std::size_t last = stem.find_last_of(kDigits);
-  if (last == std::string::npos) return std::nullopt;
-  const std::size_t first = stem.find_last_not_of(kDigits, last) + 1;
-  return parse_whole(stem.substr(first, last + 1 - first)).value_or(0);
-}
-
 std::vector<fs::path> images_in(const fs::path& folder) {
   std::error_code error;
   const fs::directory_iterator entries(folder, error);
@@ -130,7 +122,7 @@ bool is_turn_of_a_minute(std::int64_t expected, std::int64_t found) {
   for (; expected % 100 != 60 || found % 100 != 0; expected /= 10, found /= 10) {
     if (expected < 60 || expected % 10 != found % 10) return false;
   }
-  return true;
+  return found / 100 == expected / 100 + 1 || (expected % 10'000 == 5960 && found % 10'000 == 0);
 }
 
 // Where the numbers mostly rise by one step, a missing one keeps its place in time, as a damaged image does.
@@ -182,6 +174,14 @@ void find_places(ImageSequence& sequence) {
 }
 
 }  // namespace
+
+std::optional<std::int64_t> last_number(const fs::path& file) {
+  const std::string stem = file.stem();
+  const std::size_t last = stem.find_last_of(kDigits);
+  if (last == std::string::npos) return std::nullopt;
+  const std::size_t first = stem.find_last_not_of(kDigits, last) + 1;
+  return parse_whole(stem.substr(first, last + 1 - first)).value_or(0);
+}
 
 bool is_image_name(const fs::path& file) {
   return !image_kind(file).empty();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ struct ImageSequence {
 
 // By its extension: PNG, TIFF, JPEG, PGM, PPM or BMP.
 bool is_image_name(const std::filesystem::path& file);
+
+// The last run of digits in its name, such as 17 in cam2_0017.png. 0 where that is too long for a number.
+std::optional<std::int64_t> last_number(const std::filesystem::path& file);
 
 // Takes the folder's commonest kind of image; where most names hold a number, only those that do; and where
 // nearly all differ in their numbers alone, only those.

@@ -4,10 +4,12 @@
 #include <format>
 
 #include "core/capture/file_decoder.h"
+#include "core/capture/format_text.h"
 #include "core/capture/grey_converter.h"
 #include "core/capture/image_sequence.h"
 #include "core/capture/tiff_pages.h"
 #include "core/files/input_error.h"
+#include "core/files/spelling.h"
 
 namespace voxwatch {
 namespace {
@@ -124,8 +126,9 @@ std::unique_ptr<FootageSource> open_listed_images(const fs::path& folder, std::s
                                                   std::optional<double> fps) {
   ImageSequence sequence;
   std::vector<double> times_s;
+  PathSpeller speller;
   for (const TimedImage& image : images) {
-    sequence.files.push_back(folder / image.file);
+    sequence.files.push_back(speller.as_on_disk(folder / image.file));
     times_s.push_back(image.source_time_s);
   }
   const auto exists = [](const fs::path& file) {

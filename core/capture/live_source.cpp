@@ -9,6 +9,7 @@ extern "C" {
 #include <format>
 
 #include "core/capture/camera_connection.h"
+#include "core/capture/format_text.h"
 #include "core/capture/live_decoder.h"
 #include "core/files/words.h"
 #include "core/site/source_address.h"

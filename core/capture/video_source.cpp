@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/capture/file_decoder.h"
+#include "core/capture/format_text.h"
 #include "core/capture/grey_converter.h"
 #include "core/files/input_error.h"
 

@@ -1,4 +1,4 @@
-#include "core/recording/packet_codec.h"
+#include "core/codecs/packet_codec.h"
 
 #include <algorithm>
 #include <cmath>

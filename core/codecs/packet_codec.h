@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "core/codecs/bytes.h"
 #include "core/compute/motion_packet.h"
-#include "core/recording/bytes.h"
 #include "core/site/site.h"
 
 namespace voxwatch {

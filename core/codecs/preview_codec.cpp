@@ -1,4 +1,4 @@
-#include "core/recording/preview_codec.h"
+#include "core/codecs/preview_codec.h"
 
 #include <algorithm>
 #include <array>

@@ -1,1 +1,1 @@
-voxwatch_library(coverage . PUBLIC voxwatch_site)
+voxwatch_library(coverage . PUBLIC voxwatch_engine)

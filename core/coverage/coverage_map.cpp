@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/geometry/camera_axes.h"
+#include "core/geometry/quantile.h"
 
 namespace voxwatch {
 namespace {
@@ -25,13 +26,6 @@ Mat3 outer(Vec3 v) {
 
 double trace(const Mat3& matrix) {
   return matrix.rows[0].x + matrix.rows[1].y + matrix.rows[2].z;
-}
-
-double quantile(std::vector<double>& values, double share) {
-  const auto at =
-      values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, at);
-  return *at;
 }
 
 }  // namespace

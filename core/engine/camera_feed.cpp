@@ -6,12 +6,6 @@
 #include "kernels/cuda/pictures.h"
 
 namespace voxwatch {
-namespace {
-
-// About the share of a picture that is worth a core of its own.
-constexpr std::size_t kBytesForCore = 750'000;
-
-}  // namespace
 
 CameraFeed::CameraFeed(int index, const SiteCamera& camera, std::unique_ptr<FrameSource> source,
                        PlacedStage placed, const FeedContext& context, const MotionContext& motion)
@@ -139,7 +133,7 @@ std::optional<Arrival> CameraFeed::judge_picture(const QueuedFrame& queued, cons
     stage_.guide(guidance_at(queued.time_s));
     const auto controls = context_.controls.state();
     Picture picture = queued.frame.picture;
-    const auto cores = static_cast<int>(picture.format.bytes() / kBytesForCore);
+    const int cores = WorkGate::cores_for(picture.format);
     if (workers.failed(worker_)) follow(nullptr, picture.view());
     if (picture.on_device && worker_ != 0 && !fetch_to_host(picture)) return std::nullopt;
     const bool on_gpu = workers.facts(worker_).is_gpu;

@@ -33,6 +33,8 @@ struct Event {
   EventKind kind = EventKind::kNotice;
   std::string text;
   std::optional<Alert> alert;  // with kAlert
+
+  bool is_fault() const { return kind == EventKind::kFault || kind == EventKind::kInputFault; }
 };
 
 // Fixed once the engine is open.

@@ -12,16 +12,22 @@ namespace voxwatch {
 
 class EventLog {
  public:
+  // For a log that takes a run's alerts as well.
+  static constexpr std::size_t kRoomForAlerts = 20'000;
+
+  // Beyond `room` events that nobody has taken, the rest are only counted.
+  explicit EventLog(std::size_t room = 1000) : room_(room) {}
+
   // A fault is always kept; each camera has one at most.
-  void add(EventKind kind, std::string text) {
-    constexpr std::size_t kMostNotices = 1000;
+  void add(Event event) {
     const std::scoped_lock lock(mutex_);
-    if (kind == EventKind::kNotice && events_.size() >= kMostNotices) {
-      ++left_out_;
+    if (event.is_fault() || events_.size() < room_) {
+      events_.push_back(std::move(event));
     } else {
-      events_.push_back({kind, std::move(text)});
+      ++left_out_;
     }
   }
+  void add(EventKind kind, std::string text) { add({kind, std::move(text)}); }
 
   std::vector<Event> take() {
     const std::scoped_lock lock(mutex_);
@@ -32,6 +38,7 @@ class EventLog {
   }
 
  private:
+  std::size_t room_;
   std::mutex mutex_;
   std::vector<Event> events_;
   std::size_t left_out_ = 0;

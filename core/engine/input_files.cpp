@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/engine/inputs.h"
+#include "core/files/spelling.h"
 #include "core/settings/alert_actions.h"
 
 namespace voxwatch {
@@ -14,7 +15,9 @@ std::vector<fs::path> files_of_site(const Site& site) {
   for (const SiteCamera& camera : site.cameras) {
     files.emplace_back(camera.place.origin);  // a scenario may take its cameras from another file
     std::ranges::move(files_of_source(camera.source), std::back_inserter(files));
-    for (const TimedImage& image : camera.images) files.push_back(fs::path(camera.source) / image.file);
+    PathSpeller speller;
+    for (const TimedImage& image : camera.images)
+      files.push_back(speller.as_on_disk(fs::path(camera.source) / image.file));
   }
   return files;
 }

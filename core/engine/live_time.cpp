@@ -1,9 +1,9 @@
 #include "core/engine/live_time.h"
 
 #include <algorithm>
-#include <format>
 
 #include "core/capture/live_source.h"
+#include "core/files/dates.h"
 #include "core/site/source_address.h"
 #include "core/tracking/step.h"
 
@@ -22,7 +22,7 @@ void begin_camera_time(std::shared_ptr<const Site>& site, const EngineOptions& o
   for (const auto& source : options.sources) {
     if (auto* camera = dynamic_cast<LiveSource*>(source.get())) camera->set_origin(origin);
   }
-  site = in_camera_time(*site, std::format("{:%FT%T}Z", epoch));
+  site = in_camera_time(*site, utc_text(epoch));
 }
 
 std::optional<WallClock::time_point> camera_origin(const EngineOptions& options) {

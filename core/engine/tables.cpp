@@ -27,13 +27,14 @@ std::string track_rows(const FusionResult& step) {
   return rows;
 }
 
-std::string detection_rows(const MotionPacket& packet) {
+std::string detection_rows(const MotionPacket& packet, std::optional<PictureSize> picture) {
+  const std::string sides = picture ? std::format("{},{}", picture->width, picture->height) : ",";
   std::string rows;
   for (const Blob& blob : packet.blobs) {
     const Vec2f size = blob.max_px - blob.min_px + Vec2f{1, 1};
-    std::format_to(std::back_inserter(rows), "{:.6f},{:.3f},{:.3f},{:.0f},{:.0f},{:.0f},{:.1f}\n",
+    std::format_to(std::back_inserter(rows), "{:.6f},{:.3f},{:.3f},{:.0f},{:.0f},{:.0f},{:.1f},{}\n",
                    packet.source_time_s, blob.centre_px.x, blob.centre_px.y, size.x, size.y, blob.area_px,
-                   blob.contrast);
+                   blob.contrast, sides);
   }
   return rows;
 }

@@ -23,7 +23,12 @@ class WorkGate {
   // A GPU counts as one core, and queues its frames itself: without `limits` nothing waits.
   WorkGate(int cores, bool limits) : cores_(cores), limits_(limits) {}
 
-  // `cores` is how many the frame could keep busy.
+  // How many cores a frame could keep busy.
+  static int cores_for(PictureFormat format) {
+    constexpr std::size_t kBytesForCore = 750'000;
+    return static_cast<int>(format.bytes() / kBytesForCore);
+  }
+
   [[nodiscard]] Pass enter(Precedence precedence, int cores);
   // Since the last call, in seconds of the whole worker.
   double take_busy_s();

@@ -2,24 +2,15 @@
 
 #include <format>
 
+#include "core/files/utf8.h"
+
 namespace voxwatch {
 namespace {
 
 // Of the character at the front; 0 where it is none that XML allows, control characters aside.
 std::size_t character_bytes(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return 1;
-  const std::size_t count = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < count) return 0;
-  char32_t code = lead & (0x7F >> count);
-  for (const unsigned char next : text.substr(1, count - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3F);
-  }
-  const bool overlong = (count == 3 && code < 0x800) || (count == 4 && code < 0x10000);
-  const bool forbidden =
-      (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-  return overlong || forbidden ? 0 : count;
+  const auto [code, bytes] = first_character(text);
+  return code == 0xFFFE || code == 0xFFFF ? 0 : bytes;
 }
 
 // `for_ascii` gives what stands for an ASCII character.

@@ -5,8 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include "core/codecs/bytes.h"
 #include "core/export/line_exporter.h"
-#include "core/recording/bytes.h"
 #include "core/recording/stored_scene.h"
 
 namespace voxwatch {

@@ -3,25 +3,21 @@
 #include <GeographicLib/LocalCartesian.hpp>
 #include <chrono>
 #include <cmath>
-#include <ctime>
-#include <format>
 
-#include "core/files/scalars.h"
+#include "core/files/dates.h"
 
 namespace voxwatch {
 
 Epoch::Epoch(const std::string& utc) {
-  std::tm time{};
-  const char* rest = strptime(utc.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
-  if (rest == nullptr) throw InputError("the site's epoch is no date and time: " + utc);
-  whole_s_ = timegm(&time);
-  const std::string fraction = rest;
-  fraction_s_ = parse_real("0" + fraction.substr(0, fraction.find('Z'))).value_or(0);
+  const std::optional<UtcTime> time = parse_utc(utc);
+  if (!time) throw InputError("the site's epoch is no date and time: " + utc);
+  whole_s_ = time->seconds;
+  fraction_s_ = time->seconds_after(whole_s_);
 }
 
 std::string Epoch::utc(double site_time_s) const {
   const std::chrono::milliseconds since{whole_s_ * 1000 + std::llround((fraction_s_ + site_time_s) * 1000)};
-  return std::format("{:%FT%T}Z", std::chrono::sys_time<std::chrono::milliseconds>(since));
+  return utc_text(std::chrono::sys_time<std::chrono::milliseconds>(since));
 }
 
 Earth::Earth(const GeographicOrigin& origin)

@@ -1,4 +1,6 @@
-voxwatch_library(files . PRIVATE yaml-cpp::yaml-cpp)
+pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
+voxwatch_library(files . PRIVATE yaml-cpp::yaml-cpp PkgConfig::Utf8proc)
 
 # Embeds the presets and scenarios. CMake runs again when one is added, removed or changed.
 set(config ${PROJECT_SOURCE_DIR}/config)

@@ -90,4 +90,12 @@ std::optional<UtcTime> parse_utc(std::string_view text) {
   return in.ended_well() && time.tm_mday == day ? std::optional(utc) : std::nullopt;
 }
 
+std::string utc_text(std::chrono::sys_time<std::chrono::milliseconds> time) {
+  return std::format("{:%FT%T}Z", time);
+}
+
+std::string utc_text(std::chrono::system_clock::time_point time) {
+  return utc_text(std::chrono::floor<std::chrono::milliseconds>(time));
+}
+
 }  // namespace voxwatch

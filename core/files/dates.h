@@ -1,6 +1,7 @@
 // Dates and times as ISO 8601 and its near kin write them, whatever the locale and the time zone. Any thread.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,5 +20,9 @@ struct UtcTime {
 
 // The year must come first, since 01/05 is a different day in different lands. With no offset it is UTC.
 std::optional<UtcTime> parse_utc(std::string_view text);
+
+// To the millisecond: "2026-05-01T04:30:00.200Z".
+std::string utc_text(std::chrono::sys_time<std::chrono::milliseconds> time);
+std::string utc_text(std::chrono::system_clock::time_point time);
 
 }  // namespace voxwatch

@@ -104,6 +104,39 @@ bool holds_a_number(std::string_view line, char delimiter) {
   });
 }
 
+// Loggers write "s,m,m" or "[s],[m],[m]" beneath the names. Only the columns that are needed are judged.
+void pass_over_units(TableHeader& header, const Names& required, const HeaderRules& rules,
+                     const std::string& origin) {
+  const std::string_view line = header.rest.substr(0, header.rest.find('\n'));
+  if (holds_a_number(line, header.delimiter)) return;
+  Names needed = required;
+  for (const Names& set : rules.one_of) needed.insert(needed.end(), set.begin(), set.end());
+  std::erase_if(needed, [](const std::string& name) { return name == "id" || name == "name"; });
+  RowScanner scanner(line, header.delimiter, 1);
+  scanner.next();
+  bool has_units = false;
+  std::optional<std::size_t> wrong;
+  for (std::size_t i = 0; i < std::min(scanner.cells().size(), header.names.size()); ++i) {
+    std::string unit = lower_case(scanner.cells()[i]);
+    std::erase_if(
+        unit, [](char letter) { return std::string_view("()[]").find(letter) != std::string_view::npos; });
+    if (unit.empty() || std::ranges::count(needed, header.names[i]) == 0) continue;
+    const bool right = std::ranges::count(units_of(header.names[i], rules), unit) > 0;
+    has_units = has_units || right;
+    if (!right && !wrong) wrong = i;
+  }
+  if (!has_units) return;
+  if (wrong) {
+    const std::string& name = header.names[*wrong];
+    throw InputError({origin, header.line + 1, static_cast<int>(*wrong + 1)},
+                     "column " + in_quotes(name) + " must be in " +
+                         std::string(units_of(name, rules).front()) + ", not " +
+                         in_quotes(scanner.cells()[*wrong]));
+  }
+  header.rest.remove_prefix(std::min(line.size() + 1, header.rest.size()));
+  header.lines = 2;
+}
+
 }  // namespace
 
 TableHeader find_header(std::string_view text, const Names& required, const HeaderRules& rules,
@@ -139,6 +172,7 @@ TableHeader find_header(std::string_view text, const Names& required, const Head
     }
   }
   if (!found) throw InputError(likeliest, lack + "; " + needs_of(required, rules));
+  pass_over_units(*found, required, rules, origin);
   return *found;
 }
 

@@ -20,6 +20,7 @@ struct TableHeader {
   std::vector<std::string> names;    // without a unit that is the right one, as in "Time (s)"
   char delimiter = ',';
   int line = 0;
+  int lines = 1;          // 2 with a row of units
   std::string_view rest;  // the text below it
 };
 

@@ -75,7 +75,7 @@ TableReader::TableReader(const std::filesystem::path& file, const std::vector<st
   if (std::ranges::count(text_, '\n') > kMaxTableLines)
     throw InputError({origin_}, std::format("has more than {} lines", kMaxTableLines));
   header_ = find_header(text_, required, rules, origin_);
-  rows_ = RowScanner(header_.rest, header_.delimiter, header_.line + 1);
+  rows_ = RowScanner(header_.rest, header_.delimiter, header_.line + header_.lines);
 }
 
 std::optional<std::size_t> TableReader::find_column(std::string_view name) const {

@@ -1,5 +1,6 @@
 // Reads a CSV table as people and spreadsheets save it: columns by name, in any order and case; commas,
-// semicolons, tabs, bars or spaces; decimal points or commas; quotes; a title above the header; empty rows.
+// semicolons, tabs, bars or spaces; decimal points or commas; quotes; a title above the header, and units
+// below it; empty rows.
 // What is wrong or ambiguous throws an InputError with the line and the column. One thread at a time.
 #pragma once
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "core/files/input_error.h"
+#include "core/files/utf8.h"
 
 namespace voxwatch {
 namespace {
@@ -86,23 +87,6 @@ std::string from_utf16(std::string_view bytes, std::endian order) {
     append_utf8(text, (code & ~0x7FFU) == 0xD800 ? U'\uFFFD' : code);
   }
   return text;
-}
-
-bool is_utf8(std::string_view bytes) {
-  constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};  // by the number of bytes
-  for (std::size_t at = 0; at < bytes.size();) {
-    const auto lead = static_cast<unsigned char>(bytes[at++]);
-    if (lead < 0x80) continue;
-    const int length = std::countl_one(lead);
-    if (length < 2 || length > 4) return false;
-    char32_t code = lead & (0x7FU >> length);
-    for (int i = 1; i < length; ++i, ++at) {
-      if (at == bytes.size() || (bytes[at] & 0xC0) != 0x80) return false;
-      code = code << 6 | (bytes[at] & 0x3F);
-    }
-    if (code < kLeast[length] || code > 0x10FFFF || (code & ~0x7FFU) == 0xD800) return false;
-  }
-  return true;
 }
 
 std::string from_windows_1252(std::string_view bytes) {

@@ -27,6 +27,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool is_control(unsigned char letter) {
+  return letter < ' ' || letter == 0x7F;
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -49,14 +53,22 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+bool is_one_line(std::string_view text) {
+  return std::ranges::none_of(text, is_control);
+}
+
+std::string on_one_line(std::string text) {
+  std::ranges::replace_if(text, is_control, ' ');
+  return text;
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 80;
   std::size_t length = std::min(text.size(), kLongest);
   while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80)
     --length;  // keeps letters whole
-  std::string shown(text.substr(0, length));
-  std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return std::format("'{}{}'", shown, length < text.size() ? "..." : "");
+  return std::format("'{}{}'", on_one_line(std::string(text.substr(0, length))),
+                     length < text.size() ? "..." : "");
 }
 
 std::string listed(std::span<const std::string> words, std::string_view conjunction) {

@@ -13,6 +13,11 @@ std::string_view trimmed(std::string_view text);
 // Only ASCII letters change.
 std::string lower_case(std::string_view text);
 
+// Whether it has no control character.
+bool is_one_line(std::string_view text);
+// With a space for each.
+std::string on_one_line(std::string text);
+
 // In single quotes, on one line, and cut short where it is long.
 std::string in_quotes(std::string_view text);
 

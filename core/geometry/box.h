@@ -12,6 +12,11 @@ struct Box {
 
   Vec3 size() const { return max - min; }
   Vec3 centre() const { return (min + max) * 0.5; }
+  // The index's bits choose the far side in x, y and z.
+  Vec3 corner(int index) const {
+    return {(index & 1) != 0 ? max.x : min.x, (index & 2) != 0 ? max.y : min.y,
+            (index & 4) != 0 ? max.z : min.z};
+  }
   double longest_side() const { return std::max({size().x, size().y, size().z}); }
   bool contains(Vec3 p) const {
     return p.x >= min.x && p.x <= max.x && p.y >= min.y && p.y <= max.y && p.z >= min.z && p.z <= max.z;

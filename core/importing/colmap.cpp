@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "core/capture/image_sequence.h"
 #include "core/files/words.h"
 #include "core/geometry/rotation.h"
 #include "core/importing/camera_values.h"
@@ -142,14 +143,6 @@ std::vector<Image> read_images(const TextFile& file, Findings& findings) {
   };
   std::ranges::stable_sort(images, {}, key);
   return images;
-}
-
-std::optional<std::int64_t> last_number(const fs::path& name) {
-  const std::string stem = name.stem();
-  const std::size_t end = stem.find_last_of("0123456789") + 1;
-  if (end == 0) return std::nullopt;
-  const std::size_t first = stem.find_last_not_of("0123456789", end - 1) + 1;
-  return parse_whole(stem.substr(first, end - first));
 }
 
 using Series = std::vector<std::vector<Image>>;

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <ranges>
 
+#include "core/files/spelling.h"
 #include "core/files/text_file.h"
 #include "core/files/words.h"
 #include "core/files/yaml_tree.h"
@@ -154,7 +155,7 @@ void attach_sources(const ImportOptions& options, Site& site) {
   names.reserve(site.cameras.size());
   for (const SiteCamera& camera : site.cameras) names.push_back(camera.name);
   for (const auto& [name, source] : options.sources) {
-    const auto camera = std::ranges::find(site.cameras, name, &SiteCamera::name);
+    const auto camera = find_named(site.cameras, name);
     if (camera == site.cameras.end())
       throw InputError(
           std::format("--source: there is no camera {}; {}", in_quotes(name), suggestion(name, names)));

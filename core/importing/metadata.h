@@ -45,4 +45,7 @@ std::vector<Assignment> metadata_settings(const Site& site);
 // A site file, or a metadata.json. Throws InputError.
 Site read_site_or_metadata(const std::filesystem::path& file);
 
+// For messages: entries are counted from 1.
+Place place_of_entry(const std::filesystem::path& file, int entry);
+
 }  // namespace voxwatch

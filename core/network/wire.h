@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
 #include "kernels/common/vector.h"
 
 namespace voxwatch {
@@ -26,6 +26,11 @@ auto members_of(Like<Vec2f> auto& v) {
 }
 auto members_of(Like<Vec3> auto& v) {
   return std::tie(v.x, v.y, v.z);
+}
+
+// For what a decoder asks of the values, beyond their form.
+inline void require(bool sound) {
+  if (!sound) throw DamagedData();
 }
 
 template <class Value>

@@ -40,27 +40,6 @@ Json common_config() {
   return config;
 }
 
-std::string checked_endpoint(const NetworkSettings& settings) {
-  const Address address = parse_address(settings.endpoint).value_or(Address{});
-  if (address.port.value_or(0) == 0)
-    throw InputError("network.endpoint should be HOST:PORT, with a port from 1");
-  if (!address.is_loopback()) {
-    if (settings.certificate.empty() && !settings.insecure) {
-      throw InputError(std::format(
-          "network.endpoint is {}, which is beyond this machine's loopback. Set network.certificate to a "
-          "file "
-          "from `voxwatch certificates`; or, to let anyone there read and send, set network.insecure to true",
-          settings.endpoint));
-    }
-    if (settings.transport == Transport::kSharedMemory && settings.fallback == Fallback::kNone) {
-      throw InputError(std::format("shared memory does not reach {}; set network.fallback to tcp or udp",
-                                   settings.endpoint));
-    }
-  }
-  return lower_case(address.host) == "localhost" ? std::format("127.0.0.1:{}", *address.port)
-                                                 : settings.endpoint;
-}
-
 // Shared memory rides on a link, which carries the whole message where the other end is on another machine.
 std::vector<std::string> protocols_of(const NetworkSettings& settings) {
   const bool secured = !settings.certificate.empty();
@@ -139,6 +118,27 @@ Json access_control(const std::vector<std::string>& nodes) {
 
 }  // namespace
 
+std::string checked_endpoint(const NetworkSettings& settings) {
+  const Address address = parse_address(settings.endpoint).value_or(Address{});
+  if (address.port.value_or(0) == 0)
+    throw InputError("network.endpoint should be HOST:PORT, with a port from 1");
+  if (!address.is_loopback()) {
+    if (settings.certificate.empty() && !settings.insecure) {
+      throw InputError(std::format(
+          "network.endpoint is {}, which is beyond this machine's loopback. Set network.certificate to a "
+          "file from `voxwatch certificates`; or, to let anyone there read and send, set network.insecure to "
+          "true",
+          settings.endpoint));
+    }
+    if (settings.transport == Transport::kSharedMemory && settings.fallback == Fallback::kNone) {
+      throw InputError(std::format("shared memory does not reach {}; set network.fallback to tcp or udp",
+                                   settings.endpoint));
+    }
+  }
+  return lower_case(address.host) == "localhost" ? std::format("127.0.0.1:{}", *address.port)
+                                                 : settings.endpoint;
+}
+
 ZenohConfig config_to_listen(const NetworkSettings& settings, const std::vector<std::string>& nodes) {
   const std::string endpoint = checked_endpoint(settings);
   const std::vector<std::string> protocols = protocols_of(settings);
@@ -152,12 +152,14 @@ ZenohConfig config_to_listen(const NetworkSettings& settings, const std::vector<
 std::vector<ZenohConfig> configs_to_connect(const NetworkSettings& settings) {
   const std::string endpoint = checked_endpoint(settings);
   Json config = unicast_config(settings, "connect");
+  // A socket for datagrams would otherwise take them on every address.
+  std::string_view binding;
+  if (parse_address(endpoint).value_or(Address{}).is_loopback())
+    binding = endpoint.starts_with('[') ? "#bind=[::1]:0" : "#bind=127.0.0.1:0";
   std::vector<ZenohConfig> configs;
   for (const std::string& protocol : protocols_of(settings)) {
-    // A socket for datagrams would otherwise take them on every address.
-    const bool confined = endpoint.starts_with("127.") && (protocol == "udp" || protocol == "quic");
-    config["connect"]["endpoints"] =
-        Json::array({std::format("{}/{}{}", protocol, endpoint, confined ? "#bind=127.0.0.1:0" : "")});
+    config["connect"]["endpoints"] = Json::array(
+        {std::format("{}/{}{}", protocol, endpoint, protocol == "udp" || protocol == "quic" ? binding : "")});
     configs.push_back({protocol, config.dump()});
   }
   return configs;

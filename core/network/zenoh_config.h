@@ -14,6 +14,9 @@ struct ZenohConfig {
   std::string json;      // it may hold a private key
 };
 
+// As HOST:PORT. It opens nothing.
+std::string checked_endpoint(const NetworkSettings& settings);
+
 ZenohConfig config_to_listen(const NetworkSettings& settings, const std::vector<std::string>& nodes);
 // The transport's, and then the fallback's where that differs.
 std::vector<ZenohConfig> configs_to_connect(const NetworkSettings& settings);

@@ -1,1 +1,1 @@
-voxwatch_library(nodes . PUBLIC voxwatch_network voxwatch_raw PRIVATE Threads::Threads)
+voxwatch_library(nodes . PUBLIC voxwatch_engine voxwatch_network voxwatch_raw PRIVATE Threads::Threads)

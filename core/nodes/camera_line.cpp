@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "core/capture/live_source.h"
+#include "core/codecs/bytes.h"
 #include "core/files/words.h"
-#include "core/recording/bytes.h"
+#include "core/site/scaled_camera.h"
 
 namespace voxwatch {
 namespace {
@@ -21,6 +22,7 @@ class LineSource final : public Base {
   const SourceInfo& info() const override { return info_; }
   std::optional<Frame> next(PicturePool* /*pool*/) override { return line_->next(*this); }
   Link link() const override { return line_->link(); }
+  using Base::notice;
 
  private:
   std::shared_ptr<CameraLine> line_;
@@ -132,14 +134,19 @@ DutyNews CameraLine::news() const {
   return news_;
 }
 
-std::unique_ptr<FrameSource> CameraLine::make_source() {
+std::unique_ptr<FrameSource> CameraLine::make_source(const SiteCamera& camera) {
   const std::scoped_lock lock(mutex_);
   if (real_) return std::make_unique<LineSource<LiveSource>>(shared_from_this(), SourceInfo{.live = true});
   throw_any_fault();
   next_time_s_ = news_.first_time_s;
-  const SourceInfo info{
-      .first_time_s = news_.first_time_s.value_or(0), .last_time_s = news_.last_time_s, .live = live_};
-  return std::make_unique<LineSource<FrameSource>>(shared_from_this(), info);
+  const SourceInfo info{.first_time_s = news_.first_time_s.value_or(0),
+                        .last_time_s = news_.last_time_s,
+                        .live = live_,
+                        .remote_size = news_.size};
+  auto source = std::make_unique<LineSource<FrameSource>>(shared_from_this(), info);
+  if (news_.size && camera.size && news_.size != camera.size)
+    source->notice(scaled_copy_notice("camera " + in_quotes(camera.name), *news_.size, *camera.size));
+  return source;
 }
 
 void CameraLine::throw_any_fault() const {

@@ -31,7 +31,7 @@ class CameraLine : public std::enable_shared_from_this<CameraLine> {
 
   DutyNews news() const;
   // It holds the line. A file must have been opened by its node.
-  std::unique_ptr<FrameSource> make_source();
+  std::unique_ptr<FrameSource> make_source(const SiteCamera& camera);
 
   // ---- For that source
   std::optional<Frame> next(const FrameSource& source);

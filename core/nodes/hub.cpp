@@ -4,6 +4,7 @@
 #include <format>
 #include <thread>
 
+#include "core/codecs/bytes.h"
 #include "core/engine/network_status.h"
 #include "core/files/words.h"
 #include "core/network/keys.h"
@@ -11,7 +12,6 @@
 #include "core/nodes/camera_line.h"
 #include "core/nodes/node_plan.h"
 #include "core/nodes/traffic_meter.h"
-#include "core/recording/bytes.h"
 #include "core/site/nodes.h"
 #include "core/site/source_address.h"
 
@@ -88,7 +88,8 @@ class Hub final : public NodeLink {
     }
     std::vector<std::unique_ptr<FrameSource>> sources;
     sources.reserve(lines_.size());
-    for (const auto& line : lines_) sources.push_back(line ? line->make_source() : nullptr);
+    for (std::size_t i = 0; i < lines_.size(); ++i)
+      sources.push_back(lines_[i] ? lines_[i]->make_source(site_->cameras[i]) : nullptr);
     return sources;
   }
 
@@ -193,7 +194,7 @@ class Hub final : public NodeLink {
     if (kind == NodeMessage::kReport) {
       answer(peers_[node], decode_report(message.body));
     } else if (kind == NodeMessage::kMotion) {
-      FrameMotion motion = decode_frame_motion(message.body, *site_);
+      FrameMotion motion = decode_frame_motion(message.body, *fitted_site());
       const int camera = motion.packet->camera;
       if (reads(node, camera) && is_wanted(peers_[node], motion)) lines_[camera]->take(std::move(motion));
     } else if (kind == NodeMessage::kPictures) {
@@ -203,6 +204,12 @@ class Hub final : public NodeLink {
     } else {
       throw DamagedData();
     }
+  }
+
+  // Once the run has begun, its cameras have the sizes of their footage.
+  std::shared_ptr<const Site> fitted_site() const {
+    const std::scoped_lock lock(mutex_);
+    return controls_->site;
   }
 
   bool reads(int node, int camera) {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "core/codecs/packet_codec.h"
+#include "core/files/words.h"
 #include "core/network/wire.h"
-#include "core/recording/packet_codec.h"
 #include "core/settings/knobs.h"
 
 namespace voxwatch {
@@ -21,7 +22,7 @@ static auto members_of(Like<Hint> auto& v) { return std::tie(v.centre_px, v.reac
 static auto members_of(Like<Guidance> auto& v) { return std::tie(v.peak_sigma, v.hints); }
 static auto members_of(Like<Preview> auto& v) { return std::tie(v.size, v.binning, v.bits, v.left, v.top, v.pixels); }
 static auto members_of(Like<StoredPreview> auto& v) { return std::tie(v.binning, v.bits, v.black, v.white, v.jpeg); }
-static auto members_of(Like<DutyNews> auto& v) { return std::tie(v.camera, v.state, v.trouble, v.unfit, v.first_time_s, v.last_time_s); }
+static auto members_of(Like<DutyNews> auto& v) { return std::tie(v.camera, v.state, v.trouble, v.unfit, v.first_time_s, v.last_time_s, v.size); }
 static auto members_of(Like<Report> auto& v) { return std::tie(v.process, v.run, v.revision, v.clock, v.utc_ahead_s, v.delay_ms, v.load, v.backend, v.protocol, v.duties); }
 static auto members_of(Like<FrameMotion> auto& v) { return std::tie(v.process, v.run, v.frame, v.lost_by_source, v.motion_ms, v.next_time_s); }
 static auto members_of(Like<FramePictures> auto& v) { return std::tie(v.camera, v.preview, v.region, v.track, v.track_id); }
@@ -37,10 +38,6 @@ namespace {
 constexpr double kFarPx = 1e6;
 constexpr double kMostCount = 1e15;
 constexpr std::size_t kLongestText = 4096;
-
-void require(bool sound) {
-  if (!sound) throw DamagedData();
-}
 
 bool within(double value, double least, double most) {
   return value >= least && value <= most;
@@ -61,7 +58,7 @@ bool is_near(double x_px, double y_px) {
 // It is shown on one line of a terminal.
 void make_plain(std::string& text) {
   require(text.size() <= kLongestText);
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
+  text = on_one_line(std::move(text));
 }
 
 bool is_sound(const Blob& blob) {
@@ -70,12 +67,15 @@ bool is_sound(const Blob& blob) {
          blob.min_px.y <= blob.max_px.y && blob.area_px >= 0;
 }
 
+bool is_sound(PictureSize size) {
+  return within(size.width, 1, kMaxPictureSide) && within(size.height, 1, kMaxPictureSide);
+}
+
 bool is_sound(const std::optional<Preview>& crop) {
-  return !crop ||
-         (within(crop->size.width, 1, kMaxPictureSide) && within(crop->size.height, 1, kMaxPictureSide) &&
-          std::ssize(crop->pixels) == std::int64_t{crop->size.width} * crop->size.height &&
-          within(crop->binning, 1, kMaxPictureSide) && within(crop->bits, 8, 16) &&
-          is_near(crop->left, crop->top) && std::ranges::max(crop->pixels) < 1 << crop->bits);
+  return !crop || (is_sound(crop->size) &&
+                   std::ssize(crop->pixels) == std::int64_t{crop->size.width} * crop->size.height &&
+                   within(crop->binning, 1, kMaxPictureSide) && within(crop->bits, 8, 16) &&
+                   is_near(crop->left, crop->top) && std::ranges::max(crop->pixels) < 1 << crop->bits);
 }
 
 bool is_sound(const std::optional<CropRequest>& crop) {
@@ -143,7 +143,8 @@ Report decode_report(std::string_view body) {
   make_plain(report.backend);
   make_plain(report.protocol);
   for (DutyNews& news : report.duties) {
-    require(is_camera(news.camera) && is_time(news.first_time_s) && is_time(news.last_time_s));
+    require(is_camera(news.camera) && is_time(news.first_time_s) && is_time(news.last_time_s) &&
+            (!news.size || is_sound(*news.size)));
     make_plain(news.trouble);
   }
   return report;

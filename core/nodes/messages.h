@@ -6,11 +6,11 @@
 #include <memory>
 #include <optional>
 
+#include "core/codecs/preview_codec.h"
 #include "core/compute/guidance.h"
 #include "core/engine/close_up.h"
 #include "core/network/clock_offset.h"
 #include "core/network/session.h"
-#include "core/recording/preview_codec.h"
 
 namespace voxwatch {
 
@@ -31,6 +31,7 @@ struct DutyNews {
   std::string trouble;  // the fault; or why an open camera gives no frames
   bool unfit = false;
   std::optional<double> first_time_s, last_time_s;  // source times of a file; none for one with no frame
+  std::optional<PictureSize> size;                  // of a file's pictures, which may be a scaled copy
 };
 
 struct Report {

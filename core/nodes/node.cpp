@@ -7,13 +7,14 @@
 #include <map>
 #include <set>
 
+#include "core/codecs/bytes.h"
+#include "core/files/spelling.h"
 #include "core/files/words.h"
 #include "core/network/certificates.h"
 #include "core/network/keys.h"
 #include "core/network/random_name.h"
 #include "core/nodes/node_camera.h"
 #include "core/nodes/node_load.h"
-#include "core/recording/bytes.h"
 #include "core/site/nodes.h"
 #include "core/site/source_address.h"
 
@@ -131,7 +132,7 @@ class Node {
   }
 
   const SiteCamera* own_camera(const Duty& duty) const {
-    const auto camera = std::ranges::find(site_.cameras, duty.name, &SiteCamera::name);
+    const auto camera = find_named(site_.cameras, duty.name);
     return camera != site_.cameras.end() && can_read(*camera, name_) ? &*camera : nullptr;
   }
 

@@ -124,12 +124,6 @@ void NodeCamera::open() {
   const Backend& backend = context_.workers.backend(context_.workers.refuge());
   auto source = open_source(here, decoding_for(now->settings, backend, std::ssize(now->terms.duties)),
                             &now->settings.live);
-  // The engine has taken the camera's size as it stands, and would read a scaled copy's pixels wrongly.
-  if (const auto& format = source->info().format; format && format->size != duty.size) {
-    throw InputError(std::format(
-        "its pictures are {} x {}, but the camera's size is [{}, {}]; a node takes no scaled copy",
-        format->size.width, format->size.height, duty.size.width, duty.size.height));
-  }
   // Besides those in the queue: one being read, one being judged, and offline the one after that.
   if (auto pool = pool_for(source->info(), now->settings.ring_capacity + 3, backend.picture_allocator()))
     pool_.emplace(std::move(*pool));
@@ -150,6 +144,7 @@ void NodeCamera::read() {
     if (number == 0 && !source_->info().live) {
       const std::scoped_lock lock(mutex_);
       news_ = {index_, DutyState::kOpen, "", false, frame->source_time_s, source_->info().last_time_s};
+      if (const auto& format = source_->info().format) news_.size = format->size;
     }
     ReadFrame read{std::move(*frame), number++};
     if (!live) {

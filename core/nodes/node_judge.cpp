@@ -1,11 +1,20 @@
 #include "core/nodes/node_judge.h"
 
 #include <cmath>
+#include <format>
+
+#include "core/files/words.h"
 
 namespace voxwatch {
 
 FrameMotion NodeJudge::judge(const Frame& frame, const Charter& charter, const Duty& duty,
                              const Order& order) {
+  // The engine fits the camera to the first copy that a node opens, and would read another's pixels wrongly.
+  if (format_ && format_->size != duty.size) {
+    throw InputError(std::format("its pictures of camera {} are {} x {}, but the run began with {} x {}",
+                                 in_quotes(duty.name), format_->size.width, format_->size.height,
+                                 duty.size.width, duty.size.height));
+  }
   const WallClock::time_point began = WallClock::now();
   const bool wanted = charter.terms.previews_wanted || order.crops.region || order.crops.track;
   const bool pictures =
@@ -22,7 +31,6 @@ FrameMotion NodeJudge::judge(const Frame& frame, const Charter& charter, const D
 MotionPacket NodeJudge::find_motion(const Frame& frame, const Charter& charter, const Duty& duty,
                                     const Order& order, Preview* preview) {
   constexpr double kAgedS = 2;
-  constexpr std::size_t kBytesForCore = 750'000;
   Workers& workers = context_.workers;
   const double gap_s = frame.source_time_s - judged_s_.value_or(frame.source_time_s);
   judged_s_ = frame.source_time_s;
@@ -38,8 +46,7 @@ MotionPacket NodeJudge::find_motion(const Frame& frame, const Charter& charter, 
       if (!format_) return stage_->process(frame.points, frame.source_time_s);
       if (frame.picture.on_device && worker_ != 0)
         throw InputError("its GPU decodes it, but cannot judge it");
-      const WorkGate::Pass pass =
-          workers.gate(worker_).enter({}, static_cast<int>(format_->bytes() / kBytesForCore));
+      const WorkGate::Pass pass = workers.gate(worker_).enter({}, WorkGate::cores_for(*format_));
       stage_->guide(order.guidance);
       return stage_->process(frame.picture.view(), frame.source_time_s, preview);
     } catch (const InputError&) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <format>
 
+#include "core/files/words.h"
+
 namespace voxwatch {
 namespace {
 

@@ -78,11 +78,20 @@ class Connection {
   }
 
  private:
+  void throw_any_logged_error() const {
+    if (first_error_.find("certificate verify failed") != std::string::npos) {
+      throw BrokerFault(
+          "the broker's certificate is not trusted (certificate verify failed); name its authority in "
+          "outlets.mqtt.ca_file");
+    }
+    if (!first_error_.empty()) throw BrokerFault(first_error_);
+  }
+
   void check(int result) const {
     const int error = errno;
     if (answer_ > 0) throw BrokerFault(mosquitto_connack_string(*answer_));
     if (result == MOSQ_ERR_SUCCESS) return;
-    if (!first_error_.empty()) throw BrokerFault(first_error_);
+    throw_any_logged_error();
     throw BrokerFault(result == MOSQ_ERR_ERRNO ? std::generic_category().message(error)
                                                : mosquitto_strerror(result));
   }
@@ -105,7 +114,7 @@ class Connection {
       check(mosquitto_will_set(client, topic("status").c_str(), kWill.size(), kWill.data(), 1, true));
     check(mosquitto_connect_async(client, broker_.address.host.c_str(), *broker_.address.port, kKeepAliveS));
     for (const auto began = std::chrono::steady_clock::now(); !answer_; turn(50)) {
-      if (!first_error_.empty()) throw BrokerFault(first_error_);
+      throw_any_logged_error();
       if (stop.stop_requested() || std::chrono::steady_clock::now() - began > kLongestGreeting)
         throw BrokerFault("the broker does not answer");
     }

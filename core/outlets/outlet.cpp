@@ -4,6 +4,8 @@
 #include <csignal>
 #include <utility>
 
+#include "core/files/words.h"
+
 namespace voxwatch {
 namespace {
 

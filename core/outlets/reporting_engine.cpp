@@ -4,6 +4,8 @@
 #include <format>
 #include <utility>
 
+#include "core/engine/engine_wrapper.h"
+#include "core/engine/event_log.h"
 #include "core/outlets/metrics.h"
 #include "core/outlets/outlet_set.h"
 #include "core/outlets/test_alert.h"
@@ -14,7 +16,6 @@ namespace {
 
 constexpr double kPumpIntervalS = 0.02;
 constexpr double kGraceOnceStoppedS = 3;
-constexpr std::size_t kMostEvents = 20'000;  // that nobody has taken
 
 Report report_of(const Snapshot& snapshot, double steps_per_s) {
   const auto step = std::make_shared<StepReport>();
@@ -30,14 +31,14 @@ Report report_of(const Snapshot& snapshot, double steps_per_s) {
   return {.step = step};
 }
 
-class ReportingEngine final : public Engine {
+class ReportingEngine final : public EngineWrapper {
  public:
   ReportingEngine(std::shared_ptr<const Site> site, const Settings& settings, EngineOptions options,
                   const std::vector<std::string>& notices)
       : site_name_(name_in_alerts(*site)),
         patience_(options.live ? std::stop_token() : impatience_.get_token()),
         outlets_(settings.outlets, teller()) {
-    for (const std::string& notice : notices) keep({EventKind::kNotice, notice});
+    for (const std::string& notice : notices) events_.add({EventKind::kNotice, notice});
     options.on_step = [this, first = std::move(options.on_step)](const Snapshot& snapshot) {
       if (first) first(snapshot);
       if (metrics_) metrics_->add_step(snapshot);
@@ -80,46 +81,23 @@ class ReportingEngine final : public Engine {
   // It must not wait for the pump: whoever has seen the run end must get its last events.
   std::vector<Event> take_events() override {
     fetch_events();
-    const std::scoped_lock lock(mutex_);
-    if (left_out_ > 0)
-      events_.push_back({EventKind::kNotice, std::format("{} more events", std::exchange(left_out_, 0))});
-    return std::exchange(events_, {});
+    return events_.take();
   }
-
-  const EngineDescription& description() const override { return inner_->description(); }
-  void set_paused(bool paused) override { inner_->set_paused(paused); }
-  void retune(const Settings& settings) override { inner_->retune(settings); }
-  void revise(std::shared_ptr<const Site> site) override { inner_->revise(std::move(site)); }
-  void inspect(const Inspection& inspection) override { inner_->inspect(inspection); }
-  void attach(std::shared_ptr<RunTap> tap) override { inner_->attach(std::move(tap)); }
-  EngineState state() const override { return inner_->state(); }
-  std::shared_ptr<const Snapshot> newest() const override { return inner_->newest(); }
-  SystemLoad load() const override { return inner_->load(); }
-  Tuning tuning() const override { return inner_->tuning(); }
-  std::shared_ptr<const NetworkStatus> network() const override { return inner_->network(); }
 
  private:
-  Tell teller() {
-    return [this](const std::string& text) { keep({EventKind::kNotice, text}); };
-  }
+  Engine& inner() const override { return *inner_; }
 
-  void keep(Event event) {
-    const std::scoped_lock lock(mutex_);
-    const bool fault = event.kind == EventKind::kFault || event.kind == EventKind::kInputFault;
-    if (fault || events_.size() < kMostEvents) {
-      events_.push_back(std::move(event));
-    } else {
-      ++left_out_;
-    }
+  Tell teller() {
+    return [this](const std::string& text) { events_.add({EventKind::kNotice, text}); };
   }
 
   void fetch_events() {
     const std::scoped_lock lock(fetching_);
     for (Event& event : inner_->take_events()) {
       const bool leaves = event.alert || event.kind == EventKind::kFault;
-      if (leaves && unsent_.size() < kMostEvents) unsent_.push_back(alert_report(event));
+      if (leaves && unsent_.size() < EventLog::kRoomForAlerts) unsent_.push_back(alert_report(event));
       if (event.alert && metrics_) metrics_->add_alert(*event.alert);
-      keep(std::move(event));
+      events_.add(std::move(event));
     }
   }
 
@@ -163,9 +141,9 @@ class ReportingEngine final : public Engine {
     });
     for (const OutletStatus& outlet : outlets_.status()) {
       if (outlet.held_back + outlet.failed + outlet.dropped == 0) continue;
-      keep({EventKind::kNotice,
-            std::format("{}: {} sent, {} held back by the rate limit, {} failed, {} dropped", outlet.name,
-                        outlet.sent, outlet.held_back, outlet.failed, outlet.dropped)});
+      events_.add({EventKind::kNotice,
+                   std::format("{}: {} sent, {} held back by the rate limit, {} failed, {} dropped",
+                               outlet.name, outlet.sent, outlet.held_back, outlet.failed, outlet.dropped)});
     }
     const std::scoped_lock lock(mutex_);
     closed_ = true;
@@ -176,12 +154,11 @@ class ReportingEngine final : public Engine {
   std::stop_source impatience_;
   std::stop_token patience_;
 
-  std::mutex fetching_;  // keeps the events in order; taken before the other
+  EventLog events_{EventLog::kRoomForAlerts};
+  std::mutex fetching_;  // keeps the events in order
   std::vector<Report> unsent_;
   std::mutex mutex_;
   std::condition_variable closing_;
-  std::vector<Event> events_;
-  std::size_t left_out_ = 0;
   bool pumping_ = false, closed_ = false;
 
   OutletSet outlets_;

@@ -6,6 +6,8 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
+#include "core/files/dates.h"
+#include "core/files/words.h"
 #include "core/scoring/spread.h"
 #include "core/site/zone_check.h"
 
@@ -13,10 +15,6 @@ namespace voxwatch {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-std::string utc_text(std::chrono::system_clock::time_point time) {
-  return std::format("{:%FT%T}Z", std::chrono::floor<std::chrono::milliseconds>(time));
-}
 
 // A name need not be UTF-8.
 std::string text_of(const Json& json) {
@@ -93,11 +91,6 @@ std::string log_line(const AlertReport& report) {
   const Alert& alert = report.alert;
   return std::format("{} voxwatch: alert at {:.2f} s, {}: {}", utc_text(alert.time), alert.site_time_s,
                      state_of(alert), on_one_line(alert.text));
-}
-
-std::string on_one_line(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
-  return text;
 }
 
 }  // namespace voxwatch

@@ -46,6 +46,5 @@ std::string state_of(const Alert& alert);
 std::string json_of(const Report& report);
 std::string json_of(const AlertMessage& message);
 std::string log_line(const AlertReport& report);
-std::string on_one_line(std::string text);
 
 }  // namespace voxwatch

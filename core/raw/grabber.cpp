@@ -182,7 +182,7 @@ void run_grabber(const Site& site, const Settings& settings, const std::string& 
   if (own.empty())
     throw InputError("no camera of the site has the grabber " + in_quotes(name) + " as its node");
   if (const std::string note = missing_adapter_note(settings.network.raw); !note.empty()) tell(note);
-  ucp();  // before there are threads, as it sets variables of the environment
+  ucp();  // before the cameras' threads, as it sets variables of the environment
 
   std::mutex telling;
   raw::Grabber grabber{.network = settings.network};

@@ -2,7 +2,9 @@
 
 #include <format>
 
+#include "core/capture/format_text.h"
 #include "core/files/words.h"
+#include "core/site/scaled_camera.h"
 #include "core/site/source_address.h"
 
 namespace voxwatch::raw {
@@ -13,10 +15,6 @@ constexpr milliseconds kPingPeriod{100};
 constexpr std::size_t kMostNotices = 100;
 // A link slower than 10 Mbit/s cannot be told from one that is cut.
 constexpr std::size_t kLeastBytesPerMs = 1250;
-
-std::string text_of(PictureFormat format) {
-  return std::format("{} x {} at {} bits", format.size.width, format.size.height, format.bits);
-}
 
 }  // namespace
 
@@ -33,13 +31,15 @@ std::string Inlet::misfit_of(const Hello& hello) const {
     return live_ ? "reads a file, where the engine's site has a live camera"
                  : "reads a live camera, where the engine's site has a file";
   }
-  if (camera_.size && hello.format.size != *camera_.size) {
+  // A run may begin before a live camera's grabber has come, so that one must scale its pictures itself.
+  const PictureSize size = hello.format.size;
+  if (camera_.size && (live_ ? size != *camera_.size : !is_scaled_copy(size, *camera_.size))) {
     return std::format("has pictures of {}, where the engine's site has the size [{}, {}]",
-                       text_of(hello.format), camera_.size->width, camera_.size->height);
+                       format_text(hello.format), camera_.size->width, camera_.size->height);
   }
   if (met_ && hello.format != met_->format) {
     return std::format("has pictures of {}, where the run began with {}; restart the engine",
-                       text_of(hello.format), text_of(met_->format));
+                       format_text(hello.format), format_text(met_->format));
   }
   return met_ && !live_ && hello != *met_ ? "reads another file than the one that the run began with" : "";
 }

@@ -5,13 +5,18 @@
 #include "core/capture/live_source.h"
 #include "core/files/words.h"
 #include "core/raw/inlet.h"
+#include "core/site/scaled_camera.h"
 
 namespace voxwatch::raw {
 namespace {
 
 class GrabbedFile final : public FrameSource {
  public:
-  explicit GrabbedFile(std::shared_ptr<Inlet> inlet) : inlet_(std::move(inlet)), info_(inlet_->settle()) {}
+  explicit GrabbedFile(std::shared_ptr<Inlet> inlet) : inlet_(std::move(inlet)), info_(inlet_->settle()) {
+    const SiteCamera& camera = inlet_->camera();
+    if (info_.format && camera.size && info_.format->size != *camera.size)
+      notice(scaled_copy_notice("camera " + in_quotes(camera.name), info_.format->size, *camera.size));
+  }
 
   const SourceInfo& info() const override { return info_; }
 

@@ -9,6 +9,7 @@
 #include "core/raw/inlet.h"
 #include "core/raw/inlet_source.h"
 #include "core/settings/flow_text.h"
+#include "core/site/source_address.h"
 
 namespace voxwatch {
 namespace {
@@ -188,8 +189,7 @@ void require_grabbable(const SiteCamera& camera) {
                                        " names several nodes, and one is a grabber (network.raw.nodes). A "
                                        "grabber's camera cannot move to another node: name only one");
   }
-  if (lower_case(std::filesystem::path(camera.source).extension().string()) == ".csv")
-    throw raw::no_pictures_error(camera);
+  if (is_table_name(camera.source)) throw raw::no_pictures_error(camera);
 }
 
 }  // namespace

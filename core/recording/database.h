@@ -11,8 +11,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "core/codecs/bytes.h"
 #include "core/files/input_error.h"
-#include "core/recording/bytes.h"
 
 struct sqlite3;
 struct sqlite3_stmt;

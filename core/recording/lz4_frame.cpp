@@ -5,7 +5,7 @@
 #include <memory>
 #include <new>
 
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
 
 namespace voxwatch {
 

@@ -76,10 +76,6 @@ bool Notes::redo() {
   return database().number("SELECT changes()") > 0;
 }
 
-bool Notes::can_undo() const {
-  return database().number("SELECT 1 FROM edits WHERE NOT undone") != 0;
-}
-
 bool Notes::can_redo() const {
   return database().number("SELECT 1 FROM edits WHERE undone") != 0;
 }

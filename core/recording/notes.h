@@ -34,7 +34,6 @@ class Notes {
   // Of the four edits above, also after the recording has been closed and opened. False where there is none.
   bool undo();
   bool redo();
-  bool can_undo() const;
   bool can_redo() const;
 
  private:

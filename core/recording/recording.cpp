@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <format>
 
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
+#include "core/codecs/preview_codec.h"
 #include "core/recording/checked_file.h"
-#include "core/recording/preview_codec.h"
 #include "core/recording/privacy.h"
 #include "core/recording/schema.h"
 #include "core/recording/step_codec.h"
@@ -75,7 +75,6 @@ Recording::Recording(const fs::path& path) : folder_(folder_of(path)), database_
   facts_.backend = fact("backend").value_or("");
   facts_.backend_detail = fact("backend_detail").value_or("");
   facts_.site_file = fact("site_file").value_or("");
-  facts_.started_utc = fact("started_utc").value_or("");
   facts_.pictures = value_in(kPictureLevelWords, fact("pictures").value_or(""), PictureLevel::kNone);
   opening_ = first_revision();
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
 #include "core/recording/checked_file.h"
 #include "core/recording/recording.h"
 #include "core/recording/schema.h"

@@ -12,19 +12,15 @@ std::vector<Activity> Recording::activity(TimeSpan span, int bin_s) const {
   salvage("the activity in each second", [&] {
     bin_s = std::max(bin_s, 1);
     Rows rows = database_->query(
-        "SELECT second-((second%?3)+?3)%?3 AS bin, sum(steps), max(most_tracks), total(blobs), "
-        "total(seeing_s), "
-        "total(latency_sum_ms), max(most_latency_ms), avg(cpu_percent), avg(process_bytes), "
-        "avg(gpu_percent), "
-        "avg(gpu_used_bytes), avg(gpu_total_bytes), avg(gpu_celsius), avg(gpu_watts) "
+        "SELECT second-((second%?3)+?3)%?3 AS bin, sum(steps), max(most_tracks), total(seeing_s), "
+        "avg(cpu_percent), avg(process_bytes), avg(gpu_percent), avg(gpu_used_bytes), avg(gpu_total_bytes), "
+        "avg(gpu_celsius), avg(gpu_watts) "
         "FROM seconds WHERE second>?1-1 AND second<=?2 GROUP BY bin ORDER BY bin",
         span.from_s, span.until_s, bin_s);
     while (rows.next()) {
-      const int steps = std::max(rows.small(1), 1);
-      Activity& bin =
-          bins.emplace_back(TimeSpan{rows.real(0), rows.real(0) + bin_s}, steps, rows.small(2),
-                            rows.real(3) / steps, rows.real(4), rows.real(5) / steps, rows.real(6));
-      int column = 7;
+      Activity& bin = bins.emplace_back(TimeSpan{rows.real(0), rows.real(0) + bin_s},
+                                        std::max(rows.small(1), 1), rows.small(2), rows.real(3));
+      int column = 4;
       for (const auto member : kLoadColumns) bin.load.*member = rows.real_if_any(column++);
     }
   });

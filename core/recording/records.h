@@ -31,7 +31,6 @@ struct RecordingFacts {
   std::string release;
   std::string backend, backend_detail;
   std::filesystem::path site_file;  // where the site was read from; it may be gone
-  std::string started_utc;
   PictureLevel pictures = PictureLevel::kNone;
 };
 
@@ -86,10 +85,8 @@ struct Activity {
   TimeSpan span;
   int steps = 0;
   int most_tracks = 0;
-  double mean_blobs = 0;  // in a step
-  double seeing_s = 0;    // for how long carving.min_cameras or more cameras could see
-  double mean_latency_ms = 0, most_latency_ms = 0;
-  SystemLoad load;  // the mean; only a live run has one
+  double seeing_s = 0;  // for how long carving.min_cameras or more cameras could see
+  SystemLoad load;      // the mean; only a live run has one
 };
 
 struct TrackSpan {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/engine/local_engine.h"
+#include "core/files/spelling.h"
 #include "core/files/words.h"
 #include "core/recording/checkpoints.h"
 #include "core/recording/schema.h"
@@ -36,18 +37,27 @@ Settings for_this_machine(Settings settings) {
   return settings;
 }
 
+// Pictures whose pixels are not square were recorded at their stored size, with the lens stretched to fit.
+bool was_stretched(const SiteCamera& camera, const SiteCamera& recorded) {
+  const auto stretch = [](const SiteCamera& one) {
+    const Vec2 focal_px = one.calibrated().lens().focal_px;
+    return focal_px.x / focal_px.y;
+  };
+  return std::abs(stretch(scaled_to(camera, recorded.calibrated().size())) / stretch(recorded) - 1) < 0.02;
+}
+
 // With its cameras in the recorded order.
 std::shared_ptr<const Site> matched_site(const Site& wanted, const Site& recorded,
                                          std::vector<std::string>& notices) {
   auto site = std::make_shared<Site>(wanted);
   site->cameras.clear();
   for (const SiteCamera& was : recorded.cameras) {
-    const auto camera = std::ranges::find(wanted.cameras, was.name, &SiteCamera::name);
+    const auto camera = find_named(wanted.cameras, was.name);
     if (camera == wanted.cameras.end())
       throw InputError(Place{wanted.file},
                        std::format("has no camera {}, which the recording has", in_quotes(was.name)));
     const PictureSize size = was.calibrated().size();
-    if (!is_scaled_copy(camera->calibrated().size(), size)) {
+    if (!is_scaled_copy(camera->calibrated().size(), size) && !was_stretched(*camera, was)) {
       throw InputError(camera->place, std::format("camera {} was recorded with the size [{}, {}]",
                                                   in_quotes(was.name), size.width, size.height));
     }
@@ -59,7 +69,7 @@ std::shared_ptr<const Site> matched_site(const Site& wanted, const Site& recorde
     site->cameras.push_back(scaled_to(*camera, size));
   }
   for (const SiteCamera& camera : wanted.cameras) {
-    if (std::ranges::count(recorded.cameras, camera.name, &SiteCamera::name) > 0) continue;
+    if (find_named(recorded.cameras, camera.name) != recorded.cameras.end()) continue;
     throw InputError(camera.place, std::format("the recording has no camera {}", in_quotes(camera.name)));
   }
   return site;

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
 #include "core/recording/schema.h"
 
 namespace voxwatch {

@@ -6,9 +6,9 @@
 #include <limits>
 #include <utility>
 
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
+#include "core/codecs/packet_codec.h"
 #include "core/recording/lz4_frame.h"
-#include "core/recording/packet_codec.h"
 #include "core/tracking/checkpoint.h"
 
 namespace voxwatch {

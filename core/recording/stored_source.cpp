@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "core/capture/grey_converter.h"
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
 #include "core/recording/checked_file.h"
 #include "core/recording/database.h"
 #include "core/recording/lz4_frame.h"

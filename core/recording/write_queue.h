@@ -11,27 +11,14 @@
 #include <variant>
 
 #include "core/capture/coded_packet.h"
+#include "core/codecs/preview_codec.h"
 #include "core/engine/run_tap.h"
-#include "core/recording/preview_codec.h"
+#include "core/recording/queued_step.h"
 #include "core/recording/recorder.h"
 #include "core/recording/recording.h"
 #include "core/recording/segment.h"
 
 namespace voxwatch {
-
-struct QueuedStep {
-  StepRecord record;  // with no revision yet
-  int flags = 0;
-  std::optional<FaintSearch> faint;
-  std::string points;  // encoded
-  std::vector<std::uint32_t> ids;
-  StepMotion motion;
-  std::shared_ptr<const Settings> settings;
-  std::shared_ptr<const Site> site;
-  SystemLoad load;
-  std::shared_ptr<const Checkpoint> checkpoint;
-  bool smoothed = false;  // whether the run feeds a smoother
-};
 
 struct QueuedPicture {
   struct Coded {

@@ -1,6 +1,5 @@
 #include "core/remote/console_server.h"
 
-#include <format>
 #include <utility>
 
 #include "core/remote/served_link.h"
@@ -12,7 +11,6 @@ namespace {
 constexpr auto kStepInterval = std::chrono::milliseconds(25);  // about as often as a console draws
 constexpr auto kPictureTick = std::chrono::milliseconds(15);
 constexpr auto kIntroductionInterval = std::chrono::milliseconds(300);
-constexpr std::size_t kMostEvents = 20'000;  // that nobody has taken
 
 }  // namespace
 
@@ -57,10 +55,7 @@ void ConsoleServer::inspect(const Inspection& inspection) {
 
 std::vector<Event> ConsoleServer::take_events() {
   fetch_events();
-  const std::scoped_lock lock(news_mutex_);
-  if (left_out_ > 0)
-    events_.push_back({EventKind::kNotice, std::format("{} more events", std::exchange(left_out_, 0))});
-  return std::exchange(events_, {});
+  return events_.take();
 }
 
 void ConsoleServer::hear_look(const Message& message) {
@@ -177,12 +172,7 @@ void ConsoleServer::fetch_events() {
 
 void ConsoleServer::keep(Event event) {
   news_.add(event);
-  const bool fault = event.kind == EventKind::kFault || event.kind == EventKind::kInputFault;
-  if (fault || events_.size() < kMostEvents) {
-    events_.push_back(std::move(event));
-  } else {
-    ++left_out_;
-  }
+  events_.add(std::move(event));
 }
 
 void ConsoleServer::tell(const std::string& notice) {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/engine/event_log.h"
 #include "core/remote/audience.h"
 #include "core/remote/news.h"
 #include "core/remote/view_sender.h"
@@ -68,8 +69,7 @@ class ConsoleServer {
 
   std::mutex news_mutex_;
   NewsWriter news_;
-  std::vector<Event> events_;
-  std::size_t left_out_ = 0;
+  EventLog events_{EventLog::kRoomForAlerts};
 
   std::vector<std::unique_ptr<Subscription>> subscriptions_;
   std::vector<std::jthread> threads_;

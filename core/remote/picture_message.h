@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "core/recording/preview_codec.h"
+#include "core/codecs/preview_codec.h"
 #include "core/remote/protocol.h"
 
 namespace voxwatch::remote {

@@ -1,5 +1,6 @@
 #include "core/remote/site_engine.h"
 
+#include "core/engine/engine_wrapper.h"
 #include "core/nodes/site_network.h"
 #include "core/outlets/reporting_engine.h"
 #include "core/remote/console_server.h"
@@ -11,7 +12,7 @@ namespace {
 
 constexpr int kServedPreviewSidePx = 480;  // about a tile's, on a full HD screen
 
-class ServingEngine final : public Engine {
+class ServingEngine final : public EngineWrapper {
  public:
   // `served` is null where there is only multicast.
   ServingEngine(std::shared_ptr<const Site> site, const Settings& settings, EngineOptions options,
@@ -50,22 +51,10 @@ class ServingEngine final : public Engine {
   std::vector<Event> take_events() override {
     return consoles_ ? consoles_->take_events() : inner_->take_events();
   }
-  std::shared_ptr<const NetworkStatus> network() const override { return inner_->network(); }
-
-  const EngineDescription& description() const override { return inner_->description(); }
-  void start() override { inner_->start(); }
-  void set_paused(bool paused) override { inner_->set_paused(paused); }
-  void stop() override { inner_->stop(); }
-  bool wait(double timeout_s) override { return inner_->wait(timeout_s); }
-  void retune(const Settings& settings) override { inner_->retune(settings); }
-  void revise(std::shared_ptr<const Site> site) override { inner_->revise(std::move(site)); }
-  void attach(std::shared_ptr<RunTap> tap) override { inner_->attach(std::move(tap)); }
-  EngineState state() const override { return inner_->state(); }
-  std::shared_ptr<const Snapshot> newest() const override { return inner_->newest(); }
-  SystemLoad load() const override { return inner_->load(); }
-  Tuning tuning() const override { return inner_->tuning(); }
 
  private:
+  Engine& inner() const override { return *inner_; }
+
   std::unique_ptr<Engine> inner_;
   std::optional<remote::TrackSender> tracks_;
   std::optional<remote::ConsoleServer> consoles_;

@@ -1,6 +1,6 @@
 #include "core/remote/step_message.h"
 
-#include "core/recording/packet_codec.h"
+#include "core/codecs/packet_codec.h"
 #include "core/remote/wire_forms.h"
 
 namespace voxwatch::remote {

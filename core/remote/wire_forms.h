@@ -67,10 +67,6 @@ auto members_of(Like<Regime> auto& r) {
 
 namespace voxwatch::remote {
 
-inline void require(bool sound) {
-  if (!sound) throw DamagedData();
-}
-
 // Far beyond any true figure, and small enough for all arithmetic that a console does with it.
 inline bool is_moderate(double number) {
   return std::abs(number) <= 1e13;

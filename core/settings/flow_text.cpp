@@ -49,8 +49,4 @@ std::string flow_word(std::string_view text) {
   return plain ? std::string(text) : yaml_quoted(text);
 }
 
-bool is_one_line(std::string_view text) {
-  return std::ranges::none_of(text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; });
-}
-
 }  // namespace voxwatch

@@ -24,7 +24,4 @@ std::string yaml_quoted(std::string_view text);
 // In quotes only where it needs them.
 std::string flow_word(std::string_view text);
 
-// It has no control character.
-bool is_one_line(std::string_view text);
-
 }  // namespace voxwatch

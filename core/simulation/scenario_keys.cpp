@@ -5,11 +5,10 @@
 #include <type_traits>
 
 #include "core/simulation/script_keys.h"
+#include "core/site/site_values.h"
 
 namespace voxwatch {
 namespace {
-
-constexpr double kFarthestM = 1e7;
 
 // One number stands alone; several make a list.
 template <class Number>
@@ -38,11 +37,6 @@ ScenarioKey number(std::string section, std::string name, Number& value, double 
 ScenarioKey only_if(bool applies, ScenarioKey key) {
   if (!applies) key.text.clear();
   return key;
-}
-
-Vec3 read_point(const YamlNode& node) {
-  const auto [x, y, z] = node.reals<3>(-kFarthestM, kFarthestM);
-  return {x, y, z};
 }
 
 template <class BoxOrNothing>

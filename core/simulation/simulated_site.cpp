@@ -27,12 +27,17 @@ int index_of(const SiteCamera& wanted, const Simulation& simulation) {
 
 }  // namespace
 
+bool may_be_scenario(const std::filesystem::path& address) {
+  const std::filesystem::path source = split_address(address).base;
+  const std::string extension = lower_case(source.extension().native());
+  return source.native().starts_with(kBuiltInScenarioPrefix) || extension == ".yaml" || extension == ".yml";
+}
+
 bool is_scenario(const std::filesystem::path& address) {
   const std::filesystem::path source = split_address(address).base;
   if (source.native().starts_with(kBuiltInScenarioPrefix)) return true;
-  const std::string extension = lower_case(source.extension().native());
   std::error_code ignored;
-  if ((extension != ".yaml" && extension != ".yml") || !is_regular_file(source, ignored)) return false;
+  if (!may_be_scenario(address) || !is_regular_file(source, ignored)) return false;
   try {
     return std::ranges::count(YamlNode::read(source).entries(), "scenario", &YamlNode::key) > 0;
   } catch (const InputError&) {

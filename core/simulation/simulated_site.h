@@ -9,6 +9,8 @@
 
 namespace voxwatch {
 
+// By its name alone.
+bool may_be_scenario(const std::filesystem::path& address);
 // True for a YAML file with a `scenario` section, and for a built-in scenario such as "scenario:demo".
 bool is_scenario(const std::filesystem::path& address);
 

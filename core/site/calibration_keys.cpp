@@ -109,6 +109,7 @@ void read_calibration(const YamlNode& node, SiteCamera& camera) {
       item.allow_keys({"time", "file"});
       const double time_s = read_later_time(item, camera.images);
       camera.images.push_back({time_s, item.at("file").text()});
+      std::ranges::replace(camera.images.back().file, '\\', '/');
     }
   }
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 
+#include "core/files/spelling.h"
 #include "core/files/words.h"
 #include "core/files/yaml_reader.h"
 #include "core/settings/assignments.h"
@@ -16,11 +17,9 @@ namespace voxwatch {
 namespace {
 
 std::string read_name(const YamlNode& node) {
-  constexpr std::size_t kLongestName = 100;
   const std::string name = node.text();
-  const bool plain = std::ranges::none_of(name, [](unsigned char letter) { return letter < ' '; });
-  if (trimmed(name).empty() || name.size() > kLongestName || !plain) {
-    node.fail_expecting(std::format("a name of 1 to {} bytes, on one line", kLongestName));
+  if (trimmed(name).empty() || name.size() > kLongestNameBytes || !is_one_line(name)) {
+    node.fail_expecting(std::format("a name of 1 to {} bytes, on one line", kLongestNameBytes));
   }
   return std::string(trimmed(name));
 }
@@ -96,7 +95,7 @@ std::vector<SiteCamera> read_cameras(const YamlNode& node, const std::filesystem
   std::vector<SiteCamera> cameras;
   for (const YamlNode& item : items) {
     SiteCamera camera = read_camera(item, file);
-    if (const auto twin = std::ranges::find(cameras, camera.name, &SiteCamera::name); twin != cameras.end()) {
+    if (const auto twin = find_named(cameras, camera.name); twin != cameras.end()) {
       item.at("name").fail(std::format("the camera on line {} is also named {}; each needs a name of its own",
                                        twin->place.line, in_quotes(camera.name)));
     }
@@ -160,7 +159,7 @@ std::vector<Zone> read_zones(const YamlNode& node) {
   std::vector<Zone> zones;
   for (const YamlNode& item : items) {
     Zone zone = read_zone(item);
-    if (const auto twin = std::ranges::find(zones, zone.name, &Zone::name); twin != zones.end()) {
+    if (const auto twin = find_named(zones, zone.name); twin != zones.end()) {
       item.at("name").fail(std::format("the zone on line {} is also named {}; each needs a name of its own",
                                        items[twin - zones.begin()].place().line, in_quotes(zone.name)));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace voxwatch {
 
@@ -12,6 +13,13 @@ bool is_scaled_copy(PictureSize one, PictureSize other) {
   // One factor then takes each side of the larger to within a pixel of the smaller's.
   return misfit <= std::max(one.width + one.height, other.width + other.height) &&
          misfit <= kMostStretch * across;
+}
+
+std::string scaled_copy_notice(const std::string& source, PictureSize found, PictureSize calibrated) {
+  return std::format(
+      "{}: its pictures are {} x {}, and are taken for a scaled copy of the camera's size, [{}, {}]; if they "
+      "are cropped instead, they need a calibration of their own",
+      source, found.width, found.height, calibrated.width, calibrated.height);
 }
 
 Vec2 scaled_pixel(Vec2 pixel, PictureSize from, PictureSize to) {

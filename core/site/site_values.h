@@ -11,7 +11,8 @@ namespace voxwatch {
 // In the order of CameraRole.
 inline const std::vector<std::string> kCameraRoleWords{"tracking", "verification", "monitoring"};
 
-inline constexpr double kFarthestM = 1e8;  // leaves room for map and Earth-centred coordinates
+inline constexpr int kLongestNameBytes = 100;  // of a camera, a node or a zone
+inline constexpr double kFarthestM = 1e8;      // leaves room for map and Earth-centred coordinates
 inline constexpr double kFarthestPx = 1e7;
 
 Vec3 read_point(const YamlNode& node);

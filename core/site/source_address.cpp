@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/files/spelling.h"
 #include "core/files/words.h"
 
 namespace voxwatch {
@@ -24,6 +25,11 @@ bool is_path(const std::string& source) {
 
 bool is_live_source(const std::string& source) {
   return is_url(source) || source.starts_with("/dev/video") || source.starts_with("/dev/v4l/");
+}
+
+bool is_table_name(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
 }
 
 std::string shown_source(const std::string& source) {
@@ -53,7 +59,7 @@ std::string resolved_source(const std::string& written, const fs::path& site_fil
   // A site that was saved on Windows parts its folders by backslashes.
   std::string slashed = written;
   std::ranges::replace(slashed, '\\', '/');
-  return site_file.parent_path() / slashed;
+  return PathSpeller().as_on_disk(site_file.parent_path() / slashed);
 }
 
 std::string written_source(const std::string& resolved, const fs::path& site_file) {

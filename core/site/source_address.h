@@ -9,6 +9,9 @@ namespace voxwatch {
 // A URL such as rtsp://..., or a device such as /dev/video0.
 bool is_live_source(const std::string& source);
 
+// By its extension: a table of detections.
+bool is_table_name(const std::filesystem::path& file);
+
 // For messages and reports: a URL loses its user, password and query.
 std::string shown_source(const std::string& source);
 

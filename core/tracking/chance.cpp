@@ -4,6 +4,8 @@
 #include <numbers>
 #include <utility>
 
+#include "core/geometry/camera_axes.h"
+
 namespace voxwatch {
 namespace {
 
@@ -53,10 +55,6 @@ double nats_of(const Bearing& bearing, const Witness& witness, const Settings& s
       std::exp(-bearing.squared_residual_px2 / (2 * variance_px2)) / (2 * std::numbers::pi * variance_px2);
   // Or else the camera missed it, and this blob is a stray.
   return std::log(1 - kShownChance + kShownChance * density / stray_density(bearing, witness, settings));
-}
-
-double determinant(const Mat3& m) {
-  return dot(m.rows[0], cross(m.rows[1], m.rows[2]));
 }
 
 // A ratio of e^n comes about by chance at most once in e^n tries.

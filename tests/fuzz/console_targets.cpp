@@ -1,5 +1,5 @@
 // What an engine and its consoles tell each other. The first byte is the message's kind.
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
 #include "core/remote/picture_message.h"
 #include "core/remote/step_message.h"
 #include "tests/fuzz/small_rig.h"

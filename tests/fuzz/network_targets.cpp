@@ -1,7 +1,7 @@
 // What crosses the network, as bytes that are already in memory.
+#include "core/codecs/bytes.h"
 #include "core/network/inbox.h"
 #include "core/raw/messages.h"
-#include "core/recording/bytes.h"
 #include "tests/fuzz/targets.h"
 
 namespace voxwatch::fuzz {

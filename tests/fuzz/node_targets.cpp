@@ -1,6 +1,6 @@
 // What an engine and its nodes tell each other. The first byte is the message's kind.
+#include "core/codecs/bytes.h"
 #include "core/nodes/messages.h"
-#include "core/recording/bytes.h"
 #include "tests/fuzz/small_rig.h"
 #include "tests/fuzz/targets.h"
 

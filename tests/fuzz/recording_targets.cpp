@@ -2,9 +2,9 @@
 // refuse every change, and are then tracked.
 #include <cmath>
 
-#include "core/recording/bytes.h"
+#include "core/codecs/bytes.h"
+#include "core/codecs/preview_codec.h"
 #include "core/recording/lz4_frame.h"
-#include "core/recording/preview_codec.h"
 #include "core/recording/step_codec.h"
 #include "core/tracking/fusion.h"
 #include "tests/fuzz/checked_backend.h"

@@ -4,11 +4,12 @@
 #include <csignal>
 #include <utility>
 
+#include "core/site/scaled_camera.h"
 #include "core/site/site_file.h"
 #include "tests/support/eventually.h"
+#include "tests/support/free_port.h"
 #include "tests/support/machines/cable.h"
 #include "tests/support/machines/fleet.h"
-#include "tests/support/machines/free_port.h"
 #include "tests/support/messages.h"
 #include "tests/support/test_data.h"
 
@@ -69,6 +70,24 @@ TEST_F(SimulatedFootage, TheEngineWaitsForItsNodesGivesThemItsSettingsAndReadsIt
   const std::string expected = tracks_of_one_process(site_, tuning);
   EXPECT_TRUE(fleet_.folder().read("tracks.csv") == expected);
   EXPECT_TRUE(run_voxwatch({"replay", files_ / "recording", "--out", "-"}).out == expected);
+}
+
+TEST_F(SimulatedFootage, AScaledCopyAtANodeIsTrackedAsItIsHere) {
+  Site whole = read_site(site_);
+  for (Site* site : {&whole, &fleet_.site()}) {
+    site->cameras[1] = scaled_to(site->cameras[1], {160, 90});
+    site->cameras[1].masks = {{{0, 0}, {80, 0}, {80, 45}, {0, 45}}};
+    site->cameras[2] = scaled_to(site->cameras[2], {1280, 720});
+  }
+  write_site(whole, files_ / "scaled.yaml");
+  fleet_.save();
+  fleet_.start_nodes();
+  const Outcome engine = fleet_.start_engine().wait();
+  ASSERT_EQ(engine.status, 0) << engine.err;
+  EXPECT_TRUE(
+      mentions(engine.err, {"camera 'cam2': its pictures are 320 x 180", "[160, 90]", "[1280, 720]"}));
+  EXPECT_TRUE(mentions(engine.err, {"voxwatch: notice: "}));
+  EXPECT_TRUE(fleet_.folder().read("tracks.csv") == tracks_of_one_process(files_ / "scaled.yaml"));
 }
 
 TEST(Files, LossOnPlainUdpCostsNoFrame) {

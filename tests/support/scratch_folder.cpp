@@ -1,5 +1,6 @@
 #include "tests/support/scratch_folder.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -30,6 +31,12 @@ std::string ScratchFolder::read(std::string_view name) const {
   std::ostringstream content;
   content << std::ifstream(path_ / name, std::ios::binary).rdbuf();
   return content.str();
+}
+
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files{std::filesystem::directory_iterator(folder), {}};
+  std::ranges::sort(files);
+  return files;
 }
 
 }  // namespace voxwatch::testing

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace voxwatch::testing {
 
@@ -24,5 +25,8 @@ class ScratchFolder {
  private:
   std::filesystem::path path_;
 };
+
+// In order of their names.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 }  // namespace voxwatch::testing

@@ -5,23 +5,13 @@
 #include <csignal>
 #include <format>
 #include <optional>
-#include <random>
 
 #include "core/settings/settings.h"
-#include "tests/support/cameras/loopback_socket.h"
+#include "tests/support/free_port.h"
 #include "tests/support/program.h"
+#include "tests/support/small_scenario.h"
 
 namespace voxwatch::testing {
-
-inline constexpr const char* kServedScenario = R"(version: 1
-scenario:
-  seed: 1
-  duration_s: 600
-  volume: {min: [-40, -40, 20], max: [40, 40, 60]}
-  ring: {stations: 3, radius_m: 100, height_m: 2, aim: [0, 0, 40], size: [320, 180], field_of_view_deg: 65, fps: 30}
-  picture: {bits: 8, brightness: 150, noise: 3}
-  flyers: {count: 3, region: {min: [-30, -30, 28], max: [30, 30, 52]}, speed_mps: [8, 10], sigma_px: 1.3, contrast: 90}
-)";
 
 class Service {
  public:
@@ -62,19 +52,10 @@ class Service {
   }
 
   const ScratchFolder folder;
-  const std::filesystem::path scenario = folder.write("flock.yaml", kServedScenario);
-  const std::string address = std::format("127.0.0.1:{}", unused_port());
+  const std::filesystem::path scenario = folder.write("flock.yaml", kSmallScenario);
+  const std::string address = std::format("127.0.0.1:{}", lasting_port());
 
  private:
-  // Below those that the system deals out, so that it stays free while the service is down.
-  static int unused_port() {
-    std::random_device random;
-    while (true) {
-      const int port = 12'000 + static_cast<int>(random() % 8000);
-      if (LoopbackSocket().bind_to(port) != 0 && LoopbackSocket(SOCK_DGRAM).bind_to(port) != 0) return port;
-    }
-  }
-
   std::optional<Program> program_;
 };
 

@@ -7,6 +7,7 @@
 #include <QTableWidget>
 #include <format>
 
+#include "core/site/scaled_camera.h"
 #include "core/site/site_file.h"
 #include "tests/support/program.h"
 #include "tests/ui/desktop.h"
@@ -222,13 +223,34 @@ class GuideTest : public QObject {
     show_way(1);
     choose_files("import_files", {desktop_->folder.write("notes.txt", "bring tripods\n")});
     QTRY_VERIFY(words("import_outcome").contains("no calibration of a known format"));
-    choose_files("import_files", {write_opencv(0, "image_width: 1920\nimage_height: 1080\n")});
+    choose_files("import_files", {write_opencv(0, "image_width: 1920\nimage_height: 1200\n")});
     QTRY_VERIFY(named("import_units").isVisible());
     named<QComboBox>("import_units").setCurrentText("Millimetres");
     click("apply_import");
     QVERIFY(words("import_outcome")
-                .contains("calibrated at 1920 × 1080, but the pictures of cam1 are 480 × 270"));
+                .contains("calibrated at 1920 × 1200, but the pictures of cam1 are 480 × 270"));
     QVERIFY(!named("guide_next").isEnabled());
+  }
+
+  void a_calibration_of_larger_pictures_is_scaled_to_the_footage() {
+    add_videos(2);
+    click("guide_next");
+    show_way(1);
+    const Site small = truth_;
+    for (SiteCamera& camera : truth_.cameras) camera = scaled_to(camera, {1920, 1080});
+    const std::string size = "image_width: 1920\nimage_height: 1080\n";
+    const std::vector<fs::path> files{write_opencv(0, size), write_opencv(1, size)};
+    truth_ = small;
+    choose_files("import_files", files);
+    QTRY_VERIFY(named("import_units").isVisible());
+    named<QComboBox>("import_units").setCurrentText("Millimetres");
+    click("apply_import");
+    QTRY_VERIFY(words("check_notes").contains("scaled copy of the camera's size, [1920, 1080]"));
+    click("guide_next");
+    QTRY_VERIFY(!named<QLineEdit>("x_min").text().isEmpty());
+    const Site site = save_and_open();
+    QCOMPARE_LT(std::abs(site.cameras[0].focal_px->x - small.cameras[0].focal_px->x), 1e-3);
+    QCOMPARE_LT(std::abs(site.cameras[0].centre_px->x - small.cameras[0].centre_px->x), 1e-3);
   }
 
   void clicked_landmarks_pose_cameras_and_a_slip_stands_out() {

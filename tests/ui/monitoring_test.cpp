@@ -170,9 +170,11 @@ class MonitoringTest : public QObject {
     click_command("correct_camera");
     QVERIFY(script_->site->cameras[1].camera_from_world == Mat3::identity());
     QCOMPARE(script_->site->cameras[1].clock.offset_s, 0.25);
+    QVERIFY(window_->run()->cameras()[1].pose().camera_from_world == Mat3::identity());
     QVERIFY(window_->workspace().has_unsaved_changes());
     window_->workspace().undo();
     QVERIFY(script_->site->cameras[1].camera_from_world == before);
+    QVERIFY(window_->run()->cameras()[1].pose().camera_from_world == before);
   }
 
   void alarms_are_spaced_and_return_after_a_snooze() {

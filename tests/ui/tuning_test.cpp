@@ -177,6 +177,12 @@ class TuningTest : public QObject {
     QVERIFY(desktop_->answer(QMessageBox::Ok).contains("wrong.yaml:1"));
   }
 
+  void a_preset_leaves_the_limits_on_recordings() {
+    const Settings limited = load_settings({.sets = {"recording.max_size_gb=7"}});
+    QCOMPARE(with_preset(limited, built_in_preset("close")).recording.max_size_gb,
+             limited.recording.max_size_gb);
+  }
+
   void a_slider_runs_through_its_knobs_range_by_values_that_the_knob_takes() {
     for (const Knob& knob : knobs()) {
       if (knob.field.kind != KnobKind::kReal && knob.field.kind != KnobKind::kWhole) continue;

@@ -194,8 +194,9 @@ void AlertsPanel::correct_cameras() {
 
 void AlertsPanel::summarise() {
   const auto& entries = list_->entries();
-  correct_->setVisible(std::ranges::any_of(
-      entries, [](const AlertEntry& one) { return one.alert.open && one.alert.correction; }));
+  correct_->setVisible(!recalling_ && std::ranges::any_of(entries, [](const AlertEntry& one) {
+    return one.alert.open && one.alert.correction;
+  }));
   const auto open = std::ranges::count_if(entries, [](const AlertEntry& entry) { return entry.alert.open; });
   summary_->setText(open == 0 ? "None open" : QString("%1 open").arg(open));
   acknowledge_all_->setEnabled(!std::ranges::all_of(entries, &AlertEntry::acknowledged));

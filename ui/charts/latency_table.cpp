@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/geometry/quantile.h"
 #include "ui/theme/theme.h"
 #include "ui/theme/time_chart.h"
 
@@ -21,14 +22,12 @@ QString figure(std::optional<double> time_ms) {
 }
 
 template <class Steps, class TimeOf>
-std::optional<double> percentile(const Steps& steps, double share, TimeOf time_of) {
+std::optional<double> percentile_of(const Steps& steps, double share, TimeOf time_of) {
   if (steps.empty()) return std::nullopt;
   std::vector<double> times;
   times.reserve(steps.size());
   for (const auto& step : steps) times.push_back(time_of(step.timing));
-  const auto rank = times.begin() + std::lround(std::ceil(share * static_cast<double>(times.size()))) - 1;
-  std::ranges::nth_element(times, rank);
-  return *rank;
+  return percentile(std::move(times), share);
 }
 
 double waiting_ms(const StepTiming& timing) {
@@ -63,7 +62,7 @@ void LatencyTable::recall(std::optional<std::deque<TimedStep>> steps) {
 }
 
 std::optional<double> LatencyTable::percentile_ms(const LatencyStage& stage, double share) const {
-  return percentile(shown(), share, [&](const StepTiming& timing) { return timing.*stage.time_ms; });
+  return percentile_of(shown(), share, [&](const StepTiming& timing) { return timing.*stage.time_ms; });
 }
 
 QString LatencyTable::verdict() const {
@@ -91,7 +90,8 @@ void LatencyTable::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(0, top + kRowPx / 2 - 1, 11, 3, TimeChart::line_colour(i++));
     row(stage.name, figure(percentile_ms(stage, 0.5)), figure(percentile_ms(stage, 0.99)));
   }
-  row("Waiting", figure(percentile(shown(), 0.5, waiting_ms)), figure(percentile(shown(), 0.99, waiting_ms)));
+  row("Waiting", figure(percentile_of(shown(), 0.5, waiting_ms)),
+      figure(percentile_of(shown(), 0.99, waiting_ms)));
   painter.setPen(theme().muted);
   row(verdict(), "", "");
 }

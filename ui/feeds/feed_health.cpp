@@ -10,8 +10,6 @@
 namespace voxwatch::ui {
 namespace {
 
-constexpr double kStaleS = 1.5;
-
 std::pair<QString, QColor> state_of(const CameraStatus& status, bool fresh) {
   switch (status.state) {
     case CameraState::kWaiting:

@@ -69,8 +69,6 @@ void FeedTile::paint(QPainter& painter, TrackRings& rings) {
     if (look_->tracks) paint_trails(painter);
   }
   if (look_->masks) paint_masks(painter, workspace_->site()->cameras[index_].masks, map_);
-  // The last picture of a finished run is still that of the step that is shown.
-  constexpr double kSameMomentS = 0.1;
   const bool current =
       health.fresh || (status().state == CameraState::kEnded &&
                        run_->snapshot().fusion.time_s - status().last_frame_time_s <= kSameMomentS);

@@ -7,6 +7,7 @@
 #include <QTableWidget>
 #include <algorithm>
 
+#include "core/site/scaled_camera.h"
 #include "ui/guide/fields.h"
 #include "ui/theme/dialogs.h"
 #include "ui/theme/labels.h"
@@ -157,7 +158,7 @@ void ImportForm::ask(bool size, bool units, bool lens) {
   if (lens) ask_by(lens_, "what their four coefficients are");
   tell(*outcome_, "The files do not tell " + unknown.join(", nor ") + ".");
   if (!size) return;
-  // A calibration is of use only at the size of its footage.
+  // Most calibrations are of the footage's own size.
   QStringList own;
   for (const SiteCamera& camera : draft_.site().cameras)
     own.append(size_words(camera.size.value_or(PictureSize{})));
@@ -213,7 +214,7 @@ void ImportForm::apply() {
       return tell(*outcome_, "Only one of them can be " + name + ".", true);
     const PictureSize own = draft_.site().cameras[camera].size.value_or(PictureSize{});
     const PictureSize theirs = imported_->site.cameras[row].size.value_or(own);
-    if (own == theirs) continue;
+    if (own == theirs || (own != PictureSize{} && is_scaled_copy(own, theirs))) continue;
     return tell(*outcome_,
                 QString("%1 was calibrated at %2, but the pictures of %3 are %4.")
                     .arg(table_->item(row, 0)->text(), size_words(theirs), name, size_words(own)),

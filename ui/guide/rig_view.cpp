@@ -6,33 +6,11 @@
 #include <numbers>
 #include <utility>
 
+#include "ui/models/corner_rays.h"
 #include "ui/models/round_steps.h"
 #include "ui/theme/markers.h"
 
 namespace voxwatch::ui {
-namespace {
-
-Vec3 corner_of(const Box& box, int index) {
-  return {(index & 1 ? box.max : box.min).x, (index & 2 ? box.max : box.min).y,
-          (index & 4 ? box.max : box.min).z};
-}
-
-// Clockwise from the top left. A lens may be blind in its very corners.
-std::vector<Vec3> corner_rays(const Camera& camera) {
-  constexpr int kTries = 10;
-  const Vec2 middle{camera.size().width / 2.0, camera.size().height / 2.0};
-  std::vector<Vec3> rays;
-  for (const Vec2 side : {Vec2{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}) {
-    std::optional<Vec3> ray;
-    for (int left = kTries; left > 0 && !ray; --left)
-      ray = camera.ray(middle + Vec2{side.x * middle.x, side.y * middle.y} * (1.0 * left / kTries));
-    rays.push_back(ray.value_or(camera.pose().camera_from_world.rows[2]));
-  }
-  return rays;
-}
-
-}  // namespace
-
 RigView::RigView() {
   setObjectName("rig_view");
   setMinimumSize(320, 200);
@@ -66,7 +44,7 @@ QPointF RigView::turned(Vec3 world) const {
 void RigView::fit() {
   constexpr double kMarginPx = 20;
   QPolygonF corners;
-  for (int corner = 0; corner < 8; ++corner) corners.append(turned(corner_of(bounds_, corner)));
+  for (int corner = 0; corner < 8; ++corner) corners.append(turned(bounds_.corner(corner)));
   const QSizeF size = corners.boundingRect().size().expandedTo(QSizeF(0.3, 0.3) * bounds_.longest_side());
   scale_ =
       zoom_ * std::min((width() - 2 * kMarginPx) / size.width(), (height() - 2 * kMarginPx) / size.height());
@@ -104,8 +82,8 @@ void RigView::draw_volume(QPainter& painter) const {
   for (int corner = 0; corner < 8; ++corner) {
     for (const int bit : {1, 2, 4}) {
       if ((corner & bit) == 0)
-        painter.drawLine(point_of(corner_of(*rig_->volume, corner)),
-                         point_of(corner_of(*rig_->volume, corner | bit)));
+        painter.drawLine(point_of(rig_->volume->corner(corner)),
+                         point_of(rig_->volume->corner(corner | bit)));
     }
   }
 }

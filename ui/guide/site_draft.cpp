@@ -7,14 +7,14 @@
 #include "core/files/words.h"
 #include "core/importing/importer.h"
 #include "core/settings/settings_text.h"
+#include "core/site/scaled_camera.h"
+#include "core/site/site_values.h"
 #include "core/site/source_address.h"
 #include "ui/guide/fields.h"
 #include "ui/theme/dialogs.h"
 
 namespace voxwatch::ui {
 namespace {
-
-constexpr int kLongestNameBytes = 100;
 
 bool is_calibrated(const SiteCamera& camera) {
   return camera.missing_keys().empty();
@@ -78,6 +78,7 @@ std::optional<double> SiteDraft::shared_seconds(int camera, int other) const {
 void SiteDraft::add_source(const std::string& source, std::optional<double> fps) {
   constexpr int kLongestStem = 24;  // letters, of up to four bytes
   QString stem = to_text(std::filesystem::path(source).stem()).simplified().left(kLongestStem).trimmed();
+  stem.replace('=', '-');  // the calibrator's options part a name from its file by that
   if (is_live_source(source) || stem.isEmpty()) stem = QString("cam%1").arg(count() + 1);
   QString name = stem;
   for (int number = 2; names().contains(name); ++number) name = stem + "-" + QString::number(number);
@@ -198,10 +199,17 @@ void SiteDraft::take(const CalibrationReport& report) {
 
 void SiteDraft::take(const ImportedSite& imported, const std::vector<int>& cameras) {
   solved_.reset();
+  QStringList notes{
+      "An imported calibration is taken on trust. To measure it, and to find the clocks, calibrate from "
+      "motion."};
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     if (cameras[i] < 0) continue;
-    const SiteCamera& from = imported.site.cameras[i];
     SiteCamera& camera = given_.site.cameras[cameras[i]];
+    SiteCamera from = imported.site.cameras[i];
+    if (from.size && camera.size && from.size != camera.size) {
+      notes.append(QString::fromStdString(scaled_copy_notice(camera.name, *camera.size, *from.size) + "."));
+      from = scaled_to(from, *camera.size);
+    }
     CameraFacts& own = given_.facts[cameras[i]];
     own.verdict.reset();
     if (from.focal_px) {
@@ -216,9 +224,7 @@ void SiteDraft::take(const ImportedSite& imported, const std::vector<int>& camer
     if (camera.fps) camera.images = from.images;
   }
   std::ranges::copy(imported.site.settings, std::back_inserter(given_.site.settings));
-  given_.notes = {
-      "An imported calibration is taken on trust. To measure it, and to find the clocks, calibrate from "
-      "motion."};
+  given_.notes = notes;
   note_change();
 }
 

@@ -118,6 +118,8 @@ void SourceCard::take(const Look& look) {
   for (QWidget* asked : std::initializer_list<QWidget*>{size_label_, size_}) asked->setVisible(table);
   for (QWidget* asked : std::initializer_list<QWidget*>{fps_label_, fps_})
     asked->setVisible(!table && (camera().fps || look.failure.contains("fps")));
+  if (const auto& given = camera().size; look.size && given && given != look.size && camera().focal_px)
+    tell(*complaint_, QString::fromStdString(scaled_copy_notice(camera().name, *look.size, *given)));
   draft_.edit(index(), [&](SiteCamera& own, CameraFacts& facts) {
     if (look.size) own = scaled_to(own, *look.size);
     facts.readable = !look.picture.isNull();

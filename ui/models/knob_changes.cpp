@@ -13,7 +13,7 @@ namespace {
 bool fits_the_installation(const Knob& knob) {
   return std::ranges::any_of(
       std::array{"system.", "gpu.", "cpu.", "memory.", "capture.", "profiling.", "pipeline.", "adaptive.",
-                 "alerts.actions", "alerts.delivery.", "alerts.email.", "outlets.", "network."},
+                 "alerts.actions", "alerts.delivery.", "alerts.email.", "outlets.", "network.", "recording."},
       [&](const char* section) { return knob.key.starts_with(section); });
 }
 

@@ -38,6 +38,12 @@ void LiveRun::retune(const Settings& settings) {
   description_.settings = with_live_knobs(description_.settings, settings);
 }
 
+void LiveRun::revise(const Site& site) {
+  for (std::size_t i = 0; i < std::min(cameras_.size(), site.cameras.size()); ++i) {
+    if (!site.cameras[i].moves()) cameras_[i] = site.cameras[i].calibrated();
+  }
+}
+
 void LiveRun::show_stored(std::shared_ptr<const Moment> moment) {
   // A camera may have been corrected on the way.
   for (std::size_t i = 0; (!moment_ || moment_->site != moment->site) && i < cameras_.size(); ++i)

@@ -14,6 +14,11 @@ namespace voxwatch::ui {
 
 struct Moment;
 
+// A camera whose newest frame is this much behind the step is silent.
+inline constexpr double kStaleS = 1.5;
+// A picture that is no older shows the step.
+inline constexpr double kSameMomentS = 0.1;
+
 struct CameraRates {
   RateMeter frames{2};
   RateMeter drops{2};
@@ -29,6 +34,8 @@ class LiveRun {
   void rest(std::shared_ptr<const Snapshot> snapshot);
   // The description takes the knobs that need no restart, as the engine does.
   void retune(const Settings& settings);
+  // Takes the cameras' corrections.
+  void revise(const Site& site);
 
   // From now on it stands for that step of a recording.
   void show_stored(std::shared_ptr<const Moment> moment);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ui/models/corner_rays.h"
 #include "ui/models/moment.h"
 #include "ui/scene/track_shapes.h"
 #include "ui/scene/zone_shapes.h"

@@ -22,16 +22,10 @@ inline void add_line(Shapes& lines, Vec3 from, Vec3 to, const QColor& colour) {
   lines.push_back({to, colour.rgb()});
 }
 
-// The index's bits choose the far side in x, y and z.
-inline Vec3 corner(const Box& box, int index) {
-  return {(index & 1) != 0 ? box.max.x : box.min.x, (index & 2) != 0 ? box.max.y : box.min.y,
-          (index & 4) != 0 ? box.max.z : box.min.z};
-}
-
 inline void add_edges(Shapes& lines, const Box& box, const QColor& colour) {
   for (int index = 0; index < 8; ++index) {
     for (const int axis : {1, 2, 4}) {
-      if ((index & axis) == 0) add_line(lines, corner(box, index), corner(box, index | axis), colour);
+      if ((index & axis) == 0) add_line(lines, box.corner(index), box.corner(index | axis), colour);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "ui/models/corner_rays.h"
 #include "ui/models/round_steps.h"
 #include "ui/theme/theme.h"
 
@@ -32,15 +33,6 @@ void add_grid(SiteShapes& site, const Box& bounds) {
   }
 }
 
-// A real lens may give no ray for its very corners; then the nearest pixel that has one stands in.
-Vec3 corner_ray(const Camera& camera, Vec2 corner_px) {
-  const Vec2 centre = camera.lens().centre_px;
-  for (int percent = 100; percent > 0; percent -= 2) {
-    if (const auto ray = camera.ray(centre + (corner_px - centre) * (percent / 100.0))) return *ray;
-  }
-  return camera.pose().camera_from_world.rows[2];
-}
-
 void add_frustum(SiteShapes& site, const Camera& camera, double length_m) {
   const Vec3 apex = camera.pose().position;
   std::array<Vec3, 4> rim = corner_rays(camera);
@@ -56,13 +48,6 @@ void add_frustum(SiteShapes& site, const Camera& camera, double length_m) {
 
 }  // namespace
 
-std::array<Vec3, 4> corner_rays(const Camera& camera) {
-  const double right = camera.size().width - 1;
-  const double bottom = camera.size().height - 1;
-  return {corner_ray(camera, {0, 0}), corner_ray(camera, {right, 0}), corner_ray(camera, {right, bottom}),
-          corner_ray(camera, {0, bottom})};
-}
-
 SiteShapes site_shapes(const Box& volume, std::span<const Camera> cameras) {
   Box bounds = volume;
   for (const Camera& camera : cameras)
@@ -74,7 +59,7 @@ SiteShapes site_shapes(const Box& volume, std::span<const Camera> cameras) {
                   .grid_step_m = round_step(span_m / 24)};
   add_grid(site, bounds);
   add_edges(site.lines, volume, theme().volume);
-  for (int index = 0; index < 8; ++index) site.landmarks.push_back(corner(volume, index));
+  for (int index = 0; index < 8; ++index) site.landmarks.push_back(volume.corner(index));
   for (const Camera& camera : cameras)
     add_frustum(site, camera, span_m * (cameras.size() > 12 ? 0.045 : 0.075));
   return site;

@@ -17,8 +17,6 @@ struct SiteShapes {
   std::vector<Vec3> landmarks;  // what a first view must show
 };
 
-// Clockwise from the picture's top left.
-std::array<Vec3, 4> corner_rays(const Camera& camera);
 SiteShapes site_shapes(const Box& volume, std::span<const Camera> cameras);
 
 }  // namespace voxwatch::ui

@@ -69,7 +69,7 @@ void VoxelFileView::fit() {
     bounds = bounds.joined({voxel.centre, voxel.centre});
   bounds = bounds.grown(5 * summary_.grid.voxel_m);
   std::array<Vec3, 8> corners;
-  for (int index = 0; index < 8; ++index) corners[index] = corner(bounds, index);
+  for (int index = 0; index < 8; ++index) corners[index] = bounds.corner(index);
   viewpoint_.frame(corners);
   fitted_ = true;
   update();

@@ -11,6 +11,7 @@
 #include "ui/alerts/alerts_panel.h"
 #include "ui/messages/message_list.h"
 #include "ui/scene/scene_view.h"
+#include "ui/shell/command_state.h"
 #include "ui/shell/dock_layout.h"
 #include "ui/shell/link_strip.h"
 #include "ui/shell/menu_bar.h"
@@ -154,6 +155,9 @@ void MainWindow::connect_session() {
   connect(&workspace_, &Workspace::settings_edited, this, [this] {
     if (run_) run_->live().retune(workspace_.settings());
   });
+  connect(&workspace_, &Workspace::site_edited, this, [this] {
+    if (run_) run_->live().revise(*workspace_.site());
+  });
   for (const auto signal : {&Workspace::draft_changed, &Workspace::track_chosen, &Workspace::camera_chosen}) {
     connect(&workspace_, signal, this, [this] { stale_ = true; });
   }
@@ -279,46 +283,23 @@ void MainWindow::set_view_paused(bool paused) {
 }
 
 void MainWindow::update_commands() {
-  const Phase phase = session_.phase();
   const bool open = run_ && session_.request();
-  const bool playing = open && (phase == Phase::kRunning || phase == Phase::kPaused);
-  const bool attached = open && session_.is_attached();
-  const bool own_site = open && !session_.shows_recording() && !attached;
-  const bool unsaved = own_site && workspace_.has_unsaved_changes();
-  const bool paused = run_ && run_->paused();
+  const WindowState state{.open = open,
+                          .own_site = open && !session_.shows_recording() && !session_.is_attached(),
+                          .view_paused = run_ && run_->paused(),
+                          .replaying = desk_->replay().active(),
+                          .can_hold = open && run()->description().last_time_s && !workspace_.is_locked(),
+                          .can_undo = open && desk_->undo_order().can_undo(),
+                          .can_redo = open && desk_->undo_order().can_redo()};
   // A new run would take away what the user is looking at.
-  session_.set_repeat_held(paused || desk_->replay().is_open());
-  for (QAction* command : {commands_.save, commands_.save_as}) command->setEnabled(own_site);
-  commands_.close->setEnabled(open && !attached);
-  commands_.detach->setEnabled(attached);
-  commands_.reload->setEnabled(open && !attached && phase != Phase::kOpening);
-  commands_.restart->setEnabled(own_site && phase != Phase::kOpening);
-  commands_.undo->setEnabled(open && desk_->undo_order().can_undo());
-  commands_.redo->setEnabled(open && desk_->undo_order().can_redo());
-  commands_.pause->setChecked(paused);
-  commands_.pause->setEnabled((playing || paused) && !desk_->replay().active());
-  // A live camera cannot be held.
-  commands_.hold->setEnabled(playing && run()->description().last_time_s && !workspace_.is_locked());
-  commands_.hold->setChecked(phase == Phase::kPaused);
+  session_.set_repeat_held(state.view_paused || desk_->replay().is_open());
+  enable_commands(commands_, session_, state);
   start_page_->set_site_open(open);
-  explain_commands();
 
   // Qt takes "[*]" in a title for the place of its mark, unless it is doubled.
   const QString site = open ? to_text(site_name(session_.request()->site)).replace("[*]", "[*][*]") : "";
   setWindowTitle(open ? site + "[*] – Voxwatch" : "Voxwatch[*]");
-  setWindowModified(unsaved);
-}
-
-void MainWindow::explain_commands() {
-  const auto when_attached = [this](const char* reason) {
-    return QString(session_.is_attached() ? reason : "");
-  };
-  for (QAction* command : {commands_.save, commands_.save_as, commands_.reload})
-    explain_refusal(*command, when_attached("The site's file is on the engine's machine"));
-  explain_refusal(*commands_.restart, when_attached("A service is restarted on its own machine"));
-  explain_refusal(*commands_.record, when_attached("A service records on its own machine, with --record"));
-  explain_refusal(*commands_.quit, when_attached("Close the console; the engine goes on tracking"));
-  explain_refusal(*commands_.hold, session_.why_read_only());
+  setWindowModified(state.own_site && workspace_.has_unsaved_changes());
 }
 
 void MainWindow::note_attachment(const NetworkSettings& engine) {

@@ -62,7 +62,6 @@ class MainWindow : public QMainWindow {
   void note_saved(const std::filesystem::path& file, const std::filesystem::path& copy);
   void set_view_paused(bool paused);
   void update_commands();
-  void explain_commands();
 
   void note_recent(const std::filesystem::path& site);
   void note_attachment(const NetworkSettings& engine);

@@ -10,8 +10,7 @@
 
 namespace voxwatch::ui {
 
-std::vector<DockedPanel> make_panels([[maybe_unused]] Session& session,
-                                     [[maybe_unused]] Workspace& workspace) {
+std::vector<DockedPanel> make_panels(Session& session, Workspace& workspace) {
   std::vector<DockedPanel> panels;
   panels.push_back({"Feeds", Qt::LeftDockWidgetArea, new FeedWall(workspace)});
   panels.push_back({"Tracks", Qt::RightDockWidgetArea, new TracksPanel(workspace)});

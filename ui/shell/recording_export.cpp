@@ -97,7 +97,8 @@ void RecordingExport::choose_and_export() {
 
 void RecordingExport::export_tracks(ExportRequest request) {
   // The zones as the user now has them, so that one can be drawn afterwards.
-  if (workspace_.site()->zones != workspace_.saved().site->zones) request.site = workspace_.site();
+  const EngineDescription* run = session_.description();
+  if (run != nullptr && workspace_.site()->zones != run->site->zones) request.site = workspace_.site();
   begin(request.out);
   worker_.run(
       [this, request, stop = stop_.get_token()] {
@@ -105,6 +106,7 @@ void RecordingExport::export_tracks(ExportRequest request) {
         return [this, report, file = request.out] {
           end();
           if (report.cancelled) return;
+          for (const std::string& warning : report.warnings) tell_(warning);
           tell_(std::format("Exported {} {} to {}{}", report.tracks, report.tracks == 1 ? "track" : "tracks",
                             file.string(), report.damaged_steps > 0 ? "; damaged steps were left out" : ""));
         };

@@ -36,7 +36,8 @@ TuneBox::TuneBox(Workspace& workspace)
   goal_->addItem("For latency", "latency");
   start_->setToolTip(
       "Searches for the settings with which this machine is fastest, and saves them.\n"
-      "It loads the machine fully, so a run may drop frames meanwhile. Pause it for truer figures.");
+      "It loads the machine fully, so a run may drop frames meanwhile. "
+      "Close the site for truer figures.");
   progress_->setObjectName("tune_progress");
   progress_->setFormat("%v of %m");
   status_->setObjectName("tune_status");

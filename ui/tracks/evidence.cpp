@@ -9,9 +9,6 @@
 namespace voxwatch::ui {
 namespace {
 
-constexpr double kStaleS = 1.5;
-constexpr double kSameMomentS = 0.1;
-
 bool is_silent(const CameraStatus& status, double time_s) {
   return status.state == CameraState::kWaiting || status.state == CameraState::kEnded ||
          status.state == CameraState::kFaulted || time_s - status.last_frame_time_s > kStaleS;

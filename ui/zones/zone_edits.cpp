@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/files/words.h"
+#include "core/site/site_values.h"
 #include "core/site/zone_check.h"
 #include "ui/models/round_steps.h"
 
@@ -96,9 +97,8 @@ Vec2 rounded_to(Vec2 point, double step_m) {
 }
 
 std::optional<std::string> flaw_of(std::span<const Zone> zones, std::size_t index) {
-  constexpr std::size_t kLongestName = 100;
   const Zone& zone = zones[index];
-  if (zone.name.empty() || zone.name.size() > kLongestName) return "a name must have 1 to 100 bytes";
+  if (zone.name.empty() || zone.name.size() > kLongestNameBytes) return "a name must have 1 to 100 bytes";
   if (std::ranges::count(zones, zone.name, &Zone::name) > 1)
     return "another zone is named " + in_quotes(zone.name);
   if (auto flaw = outline_flaw(zone)) return flaw;

@@ -6,6 +6,8 @@
 #include <QLabel>
 #include <QLineEdit>
 
+#include "core/site/site_values.h"
+
 namespace voxwatch::ui {
 namespace {
 
@@ -25,7 +27,6 @@ std::array<FigureRow, 3> rows_of(Zone& zone, int corner) {
 }
 
 QDoubleSpinBox* metres_box() {
-  constexpr double kFarthestM = 1e8;  // as in the site file
   auto* box = new QDoubleSpinBox;
   box->setRange(-kFarthestM, kFarthestM);
   box->setSuffix(" m");

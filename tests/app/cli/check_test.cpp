@@ -149,5 +149,19 @@ TEST(Check, FindsNothingWrongWithTheRealSites) {
                        {"6 cameras, not ready to track"}));
 }
 
+TEST(Check, FindsASourceInAnotherCaseAndKnowsANameWhateverItsAccents) {
+  EXPECT_TRUE(mentions(check(site_with("south.csv", "South.CSV")).out, {"ready to track"}));
+  std::string twins = site_with("name: east", "name: s\u00FCd");
+  twins.replace(twins.find("name: south"), 11, "name: su\u0308d");
+  expect_refusal(check(twins), {"is also named"});
+}
+
+TEST(Check, WarnsOfAnEndpointThatARunWouldRefuse) {
+  const std::string endpoint = "--set=network.endpoint=192.0.2.1:7460";
+  expect_warning(check(kSite, {endpoint, "--set=network.serve=true"}),
+                 {"would be refused", "network.certificate"});
+  EXPECT_FALSE(mentions(check(kSite, {endpoint}).err, {"would be refused"}));
+}
+
 }  // namespace
 }  // namespace voxwatch::testing

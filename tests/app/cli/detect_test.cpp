@@ -30,7 +30,8 @@ TEST_F(Detect, ListsASpeckAtItsSourceTimeAndPixel) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.out, "");
   EXPECT_TRUE(mentions(outcome.err, {"Back end: cpu (", "Searched 13 frames", "3 detections"}));
-  EXPECT_TRUE(folder_.read("found.csv").starts_with("time,x,y,width,height,area,contrast\n"));
+  EXPECT_TRUE(folder_.read("found.csv")
+                  .starts_with("time,x,y,width,height,area,contrast,picture_width,picture_height\n"));
   const auto rows = rows_of(folder_.read("found.csv"));
   ASSERT_EQ(rows.size(), 3U);
   for (int i = 0; i < 3; ++i) {

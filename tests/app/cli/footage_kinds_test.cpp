@@ -27,6 +27,10 @@ const std::vector<Kind> kKinds{
      "from -vf hflip,vflip $lossy t.mp4; ff -display_rotation 180 -i t.mp4 -c copy $out"},
     {"Mirrored", ".mp4", "from -vf hflip $lossy t.mp4; ff -display_hflip -i t.mp4 -c copy $out"},
     {"TenBits", ".mov", "from -c:v prores -pix_fmt yuv422p10le $out"},
+    {"TenBitHevc", ".mp4",
+     "from -pix_fmt yuv420p10le -strict -1 t.y4m\n"
+     "x265 t.y4m -D 10 --qp 8 --bframes 0 --preset ultrafast --log-level none -o t.hevc\n"
+     "ff -r 50 -i t.hevc -c copy -tag:v hvc1 $out; ffprobe $out 2>&1 | grep -q 'hevc (Main 10)'"},
     {"TopFieldFirst", ".ts", "interlaced tff top -c:v mpeg2video -q:v 1 -flags +ilme+ildct $out",
      "is interlaced"},
     {"BottomFieldFirst", ".mkv", "interlaced bff bottom -c:v ffv1 $out", "is interlaced"},
@@ -151,6 +155,23 @@ TEST_F(Footage, ThatIsScaledKeepsItsMasksAndCanBeCheckedAndReplayed) {
   };
   EXPECT_GT(masked("[[0, 0], [128, 0], [128, 72], [0, 72]]"), 0.2);
   EXPECT_LT(masked("[[0, 72], [256, 72], [256, 144], [0, 144]]"), 0.9);
+}
+
+TEST_F(Footage, ThatIsScaledGivesDetectionsThatFitTheSite) {
+  make({.ending = ".mkv", .making = "from -vf scale=192:108 -c:v ffv1 $out"});
+  run("for camera in 1 2 3; do voxwatch detect footage/cam$camera.mkv --out footage/cam$camera.csv; done\n"
+      "sed s/.mkv/.csv/ site.yaml > tables.yaml");
+  EXPECT_TRUE(mentions(run("voxwatch track tables.yaml --out tracks.csv").err,
+                       {"cam1.csv", "192 x 108", "scaled copy"}));
+  EXPECT_GT(score_of("tracks.csv")["recall"], 0.9);
+  EXPECT_LT(score_of("tracks.csv")["mean_error_m"], 0.15);
+}
+
+TEST_F(Footage, WithOblongPixelsIsReplayedWithTheSiteThatRecordedIt) {
+  make(*std::ranges::find(kKinds, "OblongPixels", &Kind::name));
+  run("voxwatch track site.yaml --out tracks.csv --record run; voxwatch replay run --site site.yaml --out "
+      "again.csv");
+  EXPECT_EQ(folder_.read("again.csv"), folder_.read("tracks.csv"));
 }
 
 TEST_F(Footage, ThatIsInterlacedIsReplayedFromItsPicturesAsItWasTracked) {

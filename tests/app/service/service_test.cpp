@@ -18,12 +18,6 @@ namespace fs = std::filesystem;
 
 const fs::path kSource = VOXWATCH_SOURCE_FOLDER;
 
-std::vector<fs::path> files_in(const fs::path& folder) {
-  std::vector<fs::path> files(fs::directory_iterator(folder), fs::directory_iterator{});
-  std::ranges::sort(files);
-  return files;
-}
-
 // The unit's own command, with its folders moved into a scratch one.
 std::vector<std::string> units_arguments(const ScratchFolder& folder) {
   std::ifstream unit(kSource / "packaging/voxwatch.service");

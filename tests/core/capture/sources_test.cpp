@@ -235,6 +235,13 @@ TEST(Images, AStrayAndAGapAreReported) {
   EXPECT_TRUE(mentions(played.notices, {"'background.pgm' is passed over", "from 'f3.pgm' to 'f5.pgm'"}));
 }
 
+TEST(Images, ALossThatEndsInZeroesIsNoTurnOfAMinute) {
+  const ScratchFolder folder;
+  for (const char* name : {"0157.png", "0158.png", "0159.png", "0700.png", "0701.png"})
+    folder.write(name, "");
+  EXPECT_TRUE(mentions(list_images(folder.path()).doubts.at(0), {"0700.png"}));
+}
+
 TEST(Images, AMissingNumberKeepsItsPlaceOnlyWhereTheNumbersCountFrames) {
   using Places = std::vector<std::int64_t>;
   const auto places_of = [](std::initializer_list<std::string> stems) {
@@ -250,6 +257,7 @@ TEST(Images, AMissingNumberKeepsItsPlaceOnlyWhereTheNumbersCountFrames) {
   EXPECT_EQ(places_of({"125940", "125950", "130000", "130010", "130020"}), (Places{0, 1, 2, 3, 4}));
   EXPECT_EQ(places_of({"120040", "120050", "120100", "120110", "120130", "120140"}),
             (Places{0, 1, 2, 3, 5, 6}));
+  EXPECT_EQ(places_of({"5957", "5958", "5959", "10000", "10001"}), (Places{0, 1, 2, 3, 4}));
   EXPECT_EQ(places_of({"f1", "f2", "f2 (1)", "f3", "f4"}), (Places{0, 1, 2, 3}));
 }
 
@@ -350,6 +358,19 @@ TEST(Detections, TheRateShowsThroughRoundedTimesAndMissingRows) {
   std::string table = "time,x,y\n";
   for (int i = 0; i < 300; ++i) table += i % 10 < 7 ? std::format("{:.3f},1,1\n", i / 59.94) : "";
   EXPECT_NEAR(play(ScratchFolder().write("north.csv", table)).info.fps, 59.94, 0.1);
+}
+
+TEST(Detections, ThatStateAnotherSizeAreScaledIfItHasTheCamerasShape) {
+  const ScratchFolder folder;
+  const fs::path table =
+      folder.write("a.csv", "time,x,y,picture_width,picture_height\n0,24.5,-0.5,50,25\n1,7,8,,\n");
+  const Played played = play(table, {}, PictureSize{100, 50});
+  EXPECT_EQ(played.points, (std::vector<std::vector<Vec2>>{{{49.5, -0.5}}, {{7, 8}}}));
+  EXPECT_TRUE(mentions(played.notices, {"50 x 25", "scaled copy"}));
+  EXPECT_EQ(play(table, {}, PictureSize{50, 25}).notices, "");
+  EXPECT_TRUE(mentions(play_refusal(table, {}, PictureSize{50, 50}), {"a.csv:2:4", "50 x 25", "[50, 50]"}));
+  EXPECT_TRUE(mentions(play_refusal(folder.write("b.csv", "time,x,y,picture_width\n0,1,1,50\n")),
+                       {"picture_height"}));
 }
 
 TEST(Detections, FromLargerPicturesOrInNanosecondsAreRefused) {

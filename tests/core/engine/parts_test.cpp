@@ -203,7 +203,8 @@ TEST(Tables, ATracksRowHasStandardDeviationsWhereItsHeaderSays) {
 
 TEST(Tables, ADetectionsWidthAndHeightCountBothEnds) {
   const Blob blob{{10.25F, 20.5F}, {9, 20}, {11, 21}, 5, -33.5F};
-  EXPECT_EQ(detection_rows({.source_time_s = 2, .blobs = {blob}}), "2.000000,10.250,20.500,3,2,5,-33.5\n");
+  EXPECT_EQ(detection_rows({.source_time_s = 2, .blobs = {blob}}, PictureSize{64, 48}),
+            "2.000000,10.250,20.500,3,2,5,-33.5,64,48\n");
 }
 
 }  // namespace

@@ -170,5 +170,12 @@ TEST(Yaml, KeepsWithinItsLimits) {
   EXPECT_TRUE(mentions(yaml_refusal(doubling), {"more than 1000000 values"}));
 }
 
+TEST(Table, MayHaveItsUnitsInARowOfTheirOwn) {
+  for (const char* units : {"s,m,km/h", "[s],[m],", "(sec),,"})
+    EXPECT_EQ(rows_of(std::format("time,x,speed\n{}\n1,2,3\n", units)), (Rows{{1, 2}})) << units;
+  EXPECT_TRUE(mentions(table_refusal("time,x\nms,m\n1,2\n"), {"table.csv:2:1", "must be in s, not 'ms'"}));
+  EXPECT_TRUE(mentions(table_refusal("time,x\ns,m\n1,far\n"), {"table.csv:3:2", "'far'"}));
+}
+
 }  // namespace
 }  // namespace voxwatch::testing

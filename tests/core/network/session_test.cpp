@@ -15,7 +15,7 @@
 #include "core/network/zenoh_config.h"
 #include "core/network/zenoh_peer.h"
 #include "tests/support/eventually.h"
-#include "tests/support/machines/free_port.h"
+#include "tests/support/free_port.h"
 #include "tests/support/messages.h"
 #include "tests/support/scratch_folder.h"
 

@@ -13,6 +13,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "tests/support/free_port.h"
+
 namespace voxwatch::testing {
 namespace {
 
@@ -38,12 +40,6 @@ int bound_socket(int& port) {
     throw std::runtime_error("no port is free");
   port = ntohs(address.sin_port);
   return socket;
-}
-
-int free_port() {
-  int port = 0;
-  close(bound_socket(port));
-  return port;
 }
 
 bool readable(int socket, const std::stop_token& stop) {

@@ -9,6 +9,7 @@
 #include "core/capture/live_source.h"
 #include "core/engine/network_status.h"
 #include "core/raw/raw_link.h"
+#include "core/site/scaled_camera.h"
 #include "core/site/site_file.h"
 #include "tests/core/raw/rig.h"
 #include "tests/support/cameras/mjpeg_server.h"
@@ -127,6 +128,14 @@ TEST_P(Grabbers, GiveTheTracksOfOneProcessOnTheFlock) {
 TEST_P(Grabbers, GiveTheTracksOfOneProcessOnTheSwarm) {
   SKIP_WITHOUT_TEST_DATA();
   expect_same_on(test_data() / "swarm/site.yaml");
+}
+
+TEST_P(Grabbers, GiveTheTracksOfOneProcessOnAScaledCopy) {
+  simulate();
+  Site site = read_site(whole_);
+  site.cameras[1] = scaled_to(site.cameras[1], {1280, 960});
+  write_site(site, folder_ / "scaled.yaml");
+  expect_same_on(folder_ / "scaled.yaml");
 }
 
 TEST_P(Grabbers, OneThatIsKilledAndReturnsCostsNoFrameOfAFile) {

@@ -8,14 +8,10 @@
 #include <string>
 #include <thread>
 
-#include "tests/support/cameras/loopback_socket.h"
 #include "tests/support/eventually.h"
+#include "tests/support/free_port.h"
 
 namespace voxwatch::testing {
-
-inline int free_port() {
-  return LoopbackSocket().bind_to(0);
-}
 
 // Its parameter is true for TCP, which UCX is then held to, here and in the programs that a test starts.
 class OverEachTransport : public ::testing::TestWithParam<bool> {

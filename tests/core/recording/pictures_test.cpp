@@ -25,12 +25,6 @@ Frames frames_of(FrameSource& source, RunTap* tap = nullptr) {
   return frames;
 }
 
-std::vector<fs::path> files_in(const fs::path& folder) {
-  std::vector<fs::path> files{fs::directory_iterator(folder), {}};
-  std::ranges::sort(files);
-  return files;
-}
-
 void flip_middle_byte(const fs::path& path) {
   std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
   const auto middle = static_cast<std::streamoff>(fs::file_size(path) / 2);

@@ -253,7 +253,7 @@ TEST_F(Replay, EditsLieBesideTheOriginalAndAreUndoneLater) {
   EXPECT_EQ(ids_at(1.4), (Ids{1, 3}));
   notes.label(3, "crow");
   EXPECT_FALSE(notes.can_redo());
-  while (notes.can_undo()) notes.undo();
+  while (notes.undo()) continue;
   EXPECT_EQ(ids_at(1.5), (Ids{1, 2, 3}));
 }
 

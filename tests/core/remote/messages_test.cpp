@@ -3,8 +3,8 @@
 
 #include <random>
 
+#include "core/codecs/bytes.h"
 #include "core/control/regime.h"
-#include "core/recording/bytes.h"
 #include "core/remote/disclosure.h"
 #include "core/remote/news.h"
 #include "core/remote/shared_tuning.h"

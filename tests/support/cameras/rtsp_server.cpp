@@ -2,11 +2,10 @@
 
 #include <csignal>
 #include <format>
-#include <random>
 #include <stdexcept>
 #include <thread>
 
-#include "tests/support/cameras/loopback_socket.h"
+#include "tests/support/free_port.h"
 
 namespace voxwatch::testing {
 namespace {
@@ -37,21 +36,9 @@ paths:
     useAbsoluteTimestamp: {4}
 )";
 
-// Even, for RTP, and below those that the system deals out, so that it stays free while the server is down.
-int free_port() {
-  std::random_device random;
-  while (true) {
-    const int port = 20'000 + 2 * static_cast<int>(random() % 6000);
-    if (LoopbackSocket().bind_to(port) != 0 && LoopbackSocket(SOCK_DGRAM).bind_to(port) != 0 &&
-        LoopbackSocket(SOCK_DGRAM).bind_to(port + 1) != 0) {
-      return port;
-    }
-  }
-}
-
 }  // namespace
 
-RtspServer::RtspServer(SenderClock clock) : port_(free_port()) {
+RtspServer::RtspServer(SenderClock clock) : port_(lasting_port()) {
   folder_.write("mediamtx.yml", std::format(kConfiguration, port_, port_ + 1, kPassword,
                                             (folder_ / "log").string(), clock == SenderClock::kPublishers));
   start();

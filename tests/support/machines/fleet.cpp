@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/site/site_file.h"
-#include "tests/support/machines/free_port.h"
+#include "tests/support/free_port.h"
 
 namespace voxwatch::testing {
 namespace {

@@ -1,0 +1,1 @@
+voxwatch_library(codecs . PUBLIC voxwatch_compute voxwatch_site PRIVATE voxwatch_capture PkgConfig::FFmpeg)
