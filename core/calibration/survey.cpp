@@ -24,10 +24,20 @@ constexpr std::size_t kMostLandmarks = 2000;
 HeaderRules point_rules() {
   HeaderRules rules;
   rules.one_of = {{"x", "y", "z"}, {"latitude", "longitude", "altitude"}};
-  rules.other_names = {{"lat", "latitude"},       {"lon", "longitude"},  {"lng", "longitude"},
-                       {"long", "longitude"},     {"alt", "altitude"},   {"ele", "altitude"},
-                       {"elevation", "altitude"}, {"timestamp", "time"}, {"datetime", "time"},
-                       {"date_time", "time"}};
+  rules.other_names = {{"lat", "latitude"},
+                       {"lon", "longitude"},
+                       {"lng", "longitude"},
+                       {"long", "longitude"},
+                       {"alt", "altitude"},
+                       {"ele", "altitude"},
+                       {"elevation", "altitude"},
+                       {"timestamp", "time"},
+                       {"datetime", "time"},
+                       {"date_time", "time"},
+                       {"ns", "n/s"},
+                       {"lat_dir", "n/s"},
+                       {"ew", "e/w"},
+                       {"lon_dir", "e/w"}};
   return rules;
 }
 
@@ -37,7 +47,8 @@ class PointColumns {
   explicit PointColumns(const TableReader& table)
       : geographic_(!table.find_column("x") || !table.find_column("y") || !table.find_column("z")),
         columns_{table.column(geographic_ ? "latitude" : "x"), table.column(geographic_ ? "longitude" : "y"),
-                 table.column(geographic_ ? "altitude" : "z")} {}
+                 table.column(geographic_ ? "altitude" : "z")},
+        hemispheres_{table.find_column("n/s"), table.find_column("e/w")} {}
 
   bool geographic() const { return geographic_; }
 
@@ -51,7 +62,12 @@ class PointColumns {
   Vec3 read(TableReader& table, std::optional<GeographicOrigin>& origin) const {
     const auto value = [&](int i, double least, double most) { return table.real(columns_[i], least, most); };
     if (!geographic_) return {value(0, -1e7, 1e7), value(1, -1e7, 1e7), value(2, -1e7, 1e7)};
-    const GeographicOrigin point{value(0, -90, 90), value(1, -180, 180), value(2, -20'000, 100'000)};
+    const auto degrees = [&](int i, double most, std::string_view negative) {
+      const std::optional<std::size_t>& side = hemispheres_[i];
+      const double angle = value(i, -most, most);
+      return side && lower_case(table.text(*side)) == negative ? -std::abs(angle) : angle;
+    };
+    const GeographicOrigin point{degrees(0, 90, "s"), degrees(1, 180, "w"), value(2, -20'000, 100'000)};
     if (!origin) origin = point;
     Vec3 local;
     GeographicLib::LocalCartesian(origin->latitude_deg, origin->longitude_deg, origin->altitude_m)
@@ -62,6 +78,7 @@ class PointColumns {
  private:
   bool geographic_;
   std::array<std::size_t, 3> columns_{};
+  std::array<std::optional<std::size_t>, 2> hemispheres_;  // where NMEA's letters stand in for the signs
 };
 
 // Seconds, or dates and times, whose date may have a column of its own.
@@ -79,7 +96,7 @@ class TimeColumns {
     if (!utc) utc = parse_utc(whole);
     if (std::exchange(first_, false) && utc) epoch_ = UtcTime{utc->seconds};
     if (utc && epoch_) return utc->seconds_after(epoch_->seconds);
-    if (!utc && !epoch_ && !of_day) return table.real(time_, -kMaxTimeS / 2, kMaxTimeS / 2);
+    if (!utc && !epoch_ && !of_day) return read_seconds(table);
     table.fail(time_,
                "expected seconds in every row, or in every row a date and time with the year first, such as "
                "2026-05-01T04:30:00.2Z; found " +
@@ -89,6 +106,13 @@ class TimeColumns {
   const std::optional<UtcTime>& epoch() const { return epoch_; }
 
  private:
+  double read_seconds(TableReader& table) const {
+    const double time_s = table.real(time_);
+    if (std::abs(time_s) <= kMaxTimeS / 2) return time_s;
+    table.fail(time_,
+               in_quotes(table.text(time_)) + " is too large for seconds; milliseconds are not converted");
+  }
+
   std::size_t time_;
   std::optional<std::size_t> date_;
   std::optional<UtcTime> epoch_;
@@ -133,7 +157,15 @@ void read_reference(const std::filesystem::path& file, Survey& survey) {
     flyers[std::string(id ? table.text(*id) : "")].push_back({time_s, point.read(table, survey.origin)});
   }
   for (auto& [name, curve] : flyers) add_parts(std::move(curve), survey.reference, file);
-  if (survey.reference.empty()) throw InputError({file}, "the log holds no movement");
+  if (survey.reference.empty()) {
+    std::string cause = "the log holds no movement";
+    if (flyers.size() > 1)
+      cause += std::format(" of any of the {} flyers in its column 'id'; if that counts rows, rename it",
+                           flyers.size());
+    else if (!point.geographic() && table.find_column("latitude"))
+      cause += " in x, y and z; rename those to have its latitude and longitude read";
+    throw InputError({file}, cause);
+  }
   if (time.epoch()) survey.epoch = time.epoch()->text();
 }
 

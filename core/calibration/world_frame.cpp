@@ -219,14 +219,21 @@ std::optional<WorldFrame> fit_log_at(const Solution& solution, const WorldFrame&
   return frame;
 }
 
-std::optional<WorldFrame> fit_log(const Solution& solution, const WorldFrame& level,
-                                  std::span<const Curve> log) {
+std::optional<WorldFrame> fit_log(const Solution& solution, const WorldFrame& level, std::vector<Curve> log) {
+  // Beside a Unix time, the fit's small steps in time would be lost to rounding.
+  const double start_s = std::floor(log.front().front().time_s);
+  for (Curve& part : log) {
+    for (CurvePoint& point : part) point.time_s -= start_s;
+  }
   std::vector<Curve> paths = paths_of(solution.sightings);
   std::erase_if(paths, [](const Curve& path) { return path.size() < 2; });
   for (int round = 0; round < 3; ++round) {
     const std::vector<Alignment> found = search_offsets(paths, log, Relation::kSpaceAndSpace, round);
     if (found.empty() || found.front().lead < 1.3) continue;
-    if (auto frame = fit_log_at(solution, level, paths, log, found.front())) return frame;
+    std::optional<WorldFrame> frame = fit_log_at(solution, level, paths, log, found.front());
+    if (!frame || !frame->clock) continue;
+    frame->clock->offset_s += start_s;
+    return frame;
   }
   return std::nullopt;
 }

@@ -58,9 +58,11 @@ class StatedSize {
     const PictureSize size{side(*width_), side(*height_)};
     if (!calibrated_ || size == *calibrated_) return size;
     if (!is_scaled_copy(size, *calibrated_)) {
-      table_.fail(*width_, std::format("the points are in pictures of {} x {}, which is not the shape of the "
-                                       "camera's size, [{}, {}]",
-                                       size.width, size.height, calibrated_->width, calibrated_->height));
+      table_.fail(
+          *width_,
+          std::format("the points are in pictures of {} x {}, which is not the shape of the "
+                      "camera's size, [{}, {}]; give the size and lens of those pictures as they are stored",
+                      size.width, size.height, calibrated_->width, calibrated_->height));
     }
     scaled_from_ = size;
     return size;
@@ -84,7 +86,13 @@ struct Detections {
 };
 
 Detections read_detections(const std::filesystem::path& file, std::optional<PictureSize> size) {
-  TableReader table(file, {"time", "x", "y"}, {.in_pixels = true});
+  HeaderRules rules{.in_pixels = true};
+  for (const char* side : {"width", "height"}) {
+    for (const char* joint : {"", "-", "."})
+      rules.other_names.emplace_back(std::format("picture{}{}", joint, side),
+                                     std::format("picture_{}", side));
+  }
+  TableReader table(file, {"time", "x", "y"}, rules);
   const std::size_t time = table.column("time");
   const std::size_t x = table.column("x");
   const std::size_t y = table.column("y");
@@ -125,6 +133,13 @@ double estimated_fps(const std::vector<Detection>& rows) {
   return std::isfinite(fps) ? fps : 0;
 }
 
+bool seem_normalised(std::span<const Detection> rows) {
+  constexpr std::size_t kTelling = 20;
+  return rows.size() >= kTelling && std::ranges::all_of(rows, [](const Detection& row) {
+           return std::abs(row.x) <= 1 && std::abs(row.y) <= 1;
+         });
+}
+
 class DetectionsSource : public FrameSource {
  public:
   explicit DetectionsSource(std::vector<Detection> rows)
@@ -157,7 +172,11 @@ class DetectionsSource : public FrameSource {
 std::unique_ptr<FrameSource> open_detections(const std::filesystem::path& file,
                                              std::optional<PictureSize> size) {
   Detections table = read_detections(file, size);
+  const bool normalised = seem_normalised(table.rows);
   auto source = std::make_unique<DetectionsSource>(std::move(table.rows));
+  if (normalised)
+    source->notice(file.string() +
+                   ": no x or y is above 1; they are read as pixels, not as shares of the picture");
   if (table.scaled_from && size) source->notice(scaled_copy_notice(file, *table.scaled_from, *size));
   return source;
 }

@@ -9,6 +9,7 @@
 #include "core/files/input_error.h"
 #include "core/files/scalars.h"
 #include "core/files/words.h"
+#include "core/geometry/quantile.h"
 
 namespace voxwatch {
 namespace {
@@ -16,6 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kTimedByOrder =
+    "images are timed by their order, so any after a lost frame are early";
 
 // Empty for a file that is no image.
 std::string image_kind(const fs::path& file) {
@@ -125,12 +128,43 @@ bool is_turn_of_a_minute(std::int64_t expected, std::int64_t found) {
   return found / 100 == expected / 100 + 1 || (expected % 10'000 == 5960 && found % 10'000 == 0);
 }
 
+// Of a name such as 1305031102.033333 or t_0.25.
+std::optional<double> last_decimal(const fs::path& file) {
+  const std::string stem = file.stem();
+  return parse_real(stem.substr(stem.find_last_not_of("0123456789.") + 1));
+}
+
+// Names that are times do not rise by one step exactly, so a gap among them can only be told of.
+void doubt_gaps_in_time(ImageSequence& sequence) {
+  const std::vector<fs::path>& files = sequence.files;
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < files.size(); ++i) {
+    const std::optional<double> before = last_decimal(files[i - 1]), after = last_decimal(files[i]);
+    if (!before || !after || *after <= *before) return;
+    steps.push_back(*after - *before);
+  }
+  const auto longest = std::ranges::max_element(steps);
+  if (steps.size() < 2 || *longest < 1.75 * median(steps)) return;
+  const auto name = [&](std::ptrdiff_t i) {
+    return in_quotes(files[longest - steps.begin() + i].filename().string());
+  };
+  sequence.doubts.push_back(
+      std::format("the numbers jump from {} to {}; {}", name(0), name(1), kTimedByOrder));
+}
+
 // Where the numbers mostly rise by one step, a missing one keeps its place in time, as a damaged image does.
 void find_places(ImageSequence& sequence) {
   const std::vector<fs::path>& files = sequence.files;
   sequence.places.resize(files.size());
   std::iota(sequence.places.begin(), sequence.places.end(), 0);
   if (files.size() < 3) return;
+  const auto has_fraction = [](const fs::path& file) {
+    return std::fmod(last_decimal(file).value_or(0), 1) != 0;
+  };
+  const auto whole_part = [](const fs::path& file) { return std::floor(last_decimal(file).value_or(0)); };
+  // In cam1.0001 and frame.0001 the point marks no fraction, and the part before it never changes.
+  if (std::ranges::any_of(files, has_fraction) && whole_part(files.front()) != whole_part(files.back()))
+    return doubt_gaps_in_time(sequence);
   std::vector<std::int64_t> numbers(files.size());
   std::ranges::transform(files, numbers.begin(),
                          [](const fs::path& file) { return last_number(file).value_or(0); });
@@ -163,8 +197,7 @@ void find_places(ImageSequence& sequence) {
   const std::string jump =
       std::format("the numbers jump from {} to {}", name(first_gap - 1), name(first_gap));
   if (!countable) {
-    sequence.doubts.push_back(jump +
-                              "; images are timed by their order, so any after a lost frame are early");
+    sequence.doubts.push_back(std::format("{}; {}", jump, kTimedByOrder));
     return;
   }
   const std::int64_t missing = places.back() + 1 - std::ssize(files);

@@ -7,7 +7,7 @@
 #include "core/capture/format_text.h"
 #include "core/capture/grey_converter.h"
 #include "core/capture/image_sequence.h"
-#include "core/capture/tiff_pages.h"
+#include "core/capture/tiff_tags.h"
 #include "core/files/input_error.h"
 #include "core/files/spelling.h"
 
@@ -32,6 +32,15 @@ struct Still {
   PictureFormat format;
 };
 
+// Moves 0 to the middle of the range, so that -1 lies beside it.
+template <class Sample>
+void shift_signed_samples(Picture& picture) {
+  constexpr Sample kSign = Sample{1} << (8 * sizeof(Sample) - 1);
+  for (int y = 0; y < picture.format.size.height; ++y) {
+    for (Sample& sample : std::span(picture.row<Sample>(y), picture.format.size.width)) sample ^= kSign;
+  }
+}
+
 class ImageSource : public FootageSource {
  public:
   ImageSource(const fs::path& folder, ImageSequence sequence, std::vector<double> times_s, double fps)
@@ -42,11 +51,13 @@ class ImageSource : public FootageSource {
       throw InputError(
           Place{folder},
           std::format(
-              "none of its {} images can be decoded; they may have 8 to 16 bits a sample, and no floats",
-              files_.size()));
+              "none of its {} images can be decoded; they may have 8 to 16 bits a sample, no floats, and "
+              "sides of {} px at most",
+              files_.size(), kMaxPictureSide));
     }
     stored_ = grey_format(*first_->frame, {});
     orientation_ = first_->orientation;
+    signed_ = has_signed_samples(files_[first_->index]);
     first_name_ = files_[first_->index].filename();
     info_ = {SourceKind::kImages, first_->format, fps, times_s_[first_->index], times_s_.back()};
   }
@@ -64,6 +75,8 @@ class ImageSource : public FootageSource {
     }
     Frame frame{times_s_[still->index], pool->take()};
     converter_.convert(*still->frame, still->orientation, frame.picture);
+    if (signed_ && frame.picture.format.bits == 16) shift_signed_samples<std::uint16_t>(frame.picture);
+    if (signed_ && frame.picture.format.bits == 8) shift_signed_samples<std::uint8_t>(frame.picture);
     return frame;
   }
 
@@ -102,6 +115,7 @@ class ImageSource : public FootageSource {
   std::string first_name_;
   PictureFormat stored_;  // these two are the first image's
   Orientation orientation_;
+  bool signed_ = false;
   bool turn_reported_ = false;
   GreyConverter converter_;
   SourceInfo info_;

@@ -102,12 +102,27 @@ class VideoSource : public FootageSource {
     if (const auto duration_s = stated_duration_s(decoder_.container(), decoder_.stream())) {
       info_.last_time_s = std::max(0.0, *duration_s - period_s());
     }
+    report_lost_start();
     if (stated_fps && std::abs(*stated_fps - info_.fps) > 0.01 * *stated_fps) {
       tell(
           std::format("has timestamps, at {:.4g} frames/s, so 'fps: {}' is not used; to change its pace, set "
                       "the clock's rate",
                       info_.fps, *stated_fps));
     }
+  }
+
+  void report_lost_start() {
+    constexpr double kReorderedFrames = 2.5;  // by which some containers stamp the first picture late
+    const AVStream& stream = decoder_.stream();
+    if (stream.start_time == AV_NOPTS_VALUE) return;
+    const double lost_s =
+        static_cast<double>(av_sat_sub64(first_->best_effort_timestamp, stream.start_time)) *
+        av_q2d(stream.time_base);
+    if (lost_s <= (decoder_.damaged_frames() > 0 ? 0.5 : kReorderedFrames) * period_s()) return;
+    tell(std::format(
+        "its first {0:.3f} s cannot be decoded, and its times count from there; if the clock's offset "
+        "is that of the file's start, add {0:.3f} to it",
+        lost_s));
   }
 
   PictureFormat format_of(const AVFrame& decoded) const {

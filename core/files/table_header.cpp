@@ -91,6 +91,9 @@ std::string lack_of(const TableHeader& header, std::string_view line, const Name
   for (const std::string& cell : header.written) {
     const auto [name, unit] = without_unit(cell, rules);
     if (std::ranges::count(missing, name) == 0 || (!cell.ends_with(')') && !cell.ends_with(']'))) continue;
+    if (unit.starts_with("utc") || unit.starts_with("gmt"))
+      return "column " + in_quotes(cell) +
+             " names a time zone; give it after each time, as in 06:30:00+02:00";
     return "column " + in_quotes(cell) + " must be in " + std::string(units_of(name, rules).front());
   }
   return "no column named " + listed(missing) + " in " + in_quotes(line);

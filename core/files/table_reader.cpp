@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <format>
+#include <utility>
 
 #include "core/files/scalars.h"
 #include "core/files/text_file.h"
@@ -60,6 +61,15 @@ bool is_comment(std::string_view cell) {
   return cell.starts_with('#') && std::ranges::count(kErrors, cell) == 0;
 }
 
+// Two stray quotes, such as marks for inches or ditto, make one cell of all the rows between them.
+bool holds_a_row(std::string_view cell, char delimiter, std::size_t columns) {
+  const std::size_t start = cell.find('\n');
+  if (start == std::string_view::npos) return false;
+  const std::string_view line = cell.substr(start + 1, cell.find('\n', start + 1) - start - 1);
+  return parse_real(line.substr(0, std::min(line.find(delimiter), line.find_first_of(",-:T", 1)))) &&
+         std::cmp_greater_equal(std::ranges::count(line, delimiter) + 1, columns);
+}
+
 // A row index has no name.
 bool holds_numbers(std::string_view name) {
   constexpr std::array<std::string_view, 9> kNames{"",  "frame",    "time",      "x",       "y",
@@ -97,6 +107,10 @@ bool TableReader::next_row() {
   while (rows_.next()) {
     if (!holds_data()) continue;
     const auto& cells = rows_.cells();
+    for (std::size_t i = 0; i < std::min(cells.size(), header_.names.size()); ++i) {
+      if (holds_a_row(cells[i], rows_.delimiter(), header_.names.size()))
+        fail(i, "a quote opens here, and takes in the rows below; remove it");
+    }
     for (std::size_t i = header_.names.size(); i < cells.size(); ++i) {
       if (cells[i].empty()) continue;
       throw InputError(

@@ -109,6 +109,9 @@ std::vector<YamlNode> YamlNode::entries() const {
 void YamlNode::allow_keys(const std::vector<std::string>& keys) const {
   for (const YamlNode& entry : entries()) {
     if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
+    // As in {offset: 1,5}.
+    if (entry.is_empty() && parse_whole(entry.key()))
+      throw InputError(entry.key_place(), path_ + ": write a number with a decimal point, and no comma");
     throw InputError(entry.key_place(),
                      std::format("unknown key {}{}; {}", in_quotes(entry.key()),
                                  path_.empty() ? "" : " in " + path_, suggestion(entry.key(), keys)));
@@ -133,8 +136,13 @@ std::optional<YamlNode> YamlNode::find(std::string_view key) const {
 
 YamlNode YamlNode::at(std::string_view key) const {
   const std::optional<YamlNode> found = find(key);
-  if (!found) fail(std::format("'{}' is missing", key));
-  return *found;
+  if (found) return *found;
+  std::vector<std::string> present;
+  for (const YamlTree::Child& entry : tree_->children) {
+    if (entry.key->text != key) present.push_back(entry.key->text.substr(0, kLongestKeyShown));
+  }
+  const std::string near = nearest_word(key, present);
+  fail(std::format("'{}' is missing{}", key, near.empty() ? "" : ", though there is " + in_quotes(near)));
 }
 
 void YamlNode::fail(const std::string& cause) const {

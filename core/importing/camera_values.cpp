@@ -57,6 +57,17 @@ std::optional<YamlNode> find_any(const YamlNode& map, std::initializer_list<std:
   return std::nullopt;
 }
 
+void refuse_slips(const YamlNode& map, const std::vector<std::string>& optional_keys) {
+  std::vector<std::string> absent = optional_keys;
+  const std::vector<YamlNode> entries = map.entries();
+  for (const YamlNode& entry : entries) std::erase(absent, entry.key());
+  for (const YamlNode& entry : entries) {
+    if (nearest_word(entry.key(), absent).empty()) continue;
+    throw InputError(entry.key_place(),
+                     "unknown key " + in_quotes(entry.key()) + "; " + suggestion(entry.key(), absent));
+  }
+}
+
 PictureSize size_of(const YamlNode& node) {
   const std::vector<double> sides = node.is_map() && node.find("width")
                                         ? std::vector{node.at("width").real(), node.at("height").real()}

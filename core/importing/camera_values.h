@@ -21,6 +21,9 @@ std::vector<double> numbers_of(const YamlNode& node, std::size_t count);
 
 std::optional<YamlNode> find_any(const YamlNode& map, std::initializer_list<std::string_view> keys);
 
+// Other keys are allowed, but these have defaults, so a slip in one would pass unseen.
+void refuse_slips(const YamlNode& map, const std::vector<std::string>& optional_keys);
+
 PictureSize size_of(const YamlNode& node);
 Vec3 vector_of(const YamlNode& node);
 // Of a matrix that has so many columns, the first three.

@@ -122,6 +122,11 @@ class Sorter {
     const double unit_m = findings_.known_unit_m();
     findings_.note({file}, std::format("it has no times, so its images are taken at {:g} a second (--fps)",
                                        options.fps));
+    for (const MetadataCamera& camera : parse_metadata(text, file)) {
+      const auto bare = std::ranges::find(camera.images, false, &MetadataImage::states_field_of_view);
+      if (bare != camera.images.end())
+        findings_.note(place_of_entry(file, bare->entry), "it has no fov_degrees, so 60 is taken");
+    }
     for (SiteCamera& camera : metadata_site(text, file, options.fps, size).cameras) {
       camera.position = *camera.position * unit_m;
       for (TimedPose& timed : camera.poses) timed.pose.position = timed.pose.position * unit_m;

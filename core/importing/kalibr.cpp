@@ -90,6 +90,7 @@ void read_kalibr(const YamlNode& root, Findings& findings) {
   std::optional<Pose> pose;
   for (const YamlNode& node : chain) {
     SiteCamera camera{.name = node.key(), .place = node.key_place(), .size = size_of(node.at("resolution"))};
+    refuse_slips(node, {"camera_model", "t_cn_cnm1", "timeshift_cam_imu", "line_delay"});
     read_lens(node, camera, findings);
     const auto link = node.find("t_cn_cnm1");
     if (const auto own = has_imu ? pose_by_imu(node, unit_m) : std::nullopt) {

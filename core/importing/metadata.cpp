@@ -83,8 +83,12 @@ std::pair<int, MetadataImage> read_entry(const Json& written, int number, const 
   const auto [right, up, back] =
       (turn("yaw", {0, 0, 1}) * turn("roll", {0, 1, 0}) * turn("pitch", {1, 0, 0})).transposed().rows;
   const Pose pose{{along(0), along(1), along(2)}, {{right, up * -1, back * -1}}};
-  MetadataImage image{number, index("frame_index"), pose, real("fov_degrees", 60, 0.001, 179),
-                      file->get<std::string>()};
+  MetadataImage image{number,
+                      index("frame_index"),
+                      pose,
+                      real("fov_degrees", 60, 0.001, 179),
+                      file->get<std::string>(),
+                      entry.contains("fov_degrees")};
   std::ranges::replace(image.file, '\\', '/');
   return {index("camera_index"), std::move(image)};
 }
@@ -103,6 +107,10 @@ class EntryReader {
       throw InputError(Place{file_}, "expected a JSON list with an entry for each image");
     }
     if (depth == 1 && event == Event::object_end) {
+      // A missing angle has a stated default, but such an entry would join the wrong camera.
+      if (number_ == 1) indexed_ = keys_.contains("camera_index");
+      if (indexed_ != keys_.contains("camera_index"))
+        fail("some entries have a camera_index, and some have none");
       auto [camera, image] = read_entry(value, number_, place_of_entry(file_, number_));
       images_[camera].push_back(std::move(image));
       return false;
@@ -132,6 +140,7 @@ class EntryReader {
   std::map<int, std::vector<MetadataImage>> images_;  // by camera
   int number_ = 0;
   int values_ = 0;
+  bool indexed_ = false;
   std::set<std::string> keys_;
 };
 

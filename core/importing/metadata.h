@@ -19,6 +19,7 @@ struct MetadataImage {
   Pose pose;
   double field_of_view_deg = 60;
   std::string file;
+  bool states_field_of_view = true;
 
   Intrinsics intrinsics(PictureSize size) const;
 };

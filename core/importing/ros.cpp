@@ -33,6 +33,7 @@ void require_whole_sensor(const YamlNode& root, PictureSize size) {
 
 SiteCamera read_camera(const YamlNode& root, Findings& findings) {
   SiteCamera camera{.name = name_of(root), .place = {root.place().origin}};
+  refuse_slips(root, {"distortion_model"});
   const bool is_message = !root.find("camera_matrix");
   read_camera_matrix(root.at(is_message ? "k" : "camera_matrix"), camera);
   camera.size = PictureSize{root.at(is_message ? "width" : "image_width").whole(1, kMaxPictureSide),

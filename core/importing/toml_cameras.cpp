@@ -34,6 +34,7 @@ std::string name_of(const YamlNode& camera) {
 }
 
 void read_camera(const YamlNode& node, Findings& findings) {
+  refuse_slips(node, {"fisheye"});
   const std::string_view tool = tool_of(node);
   findings.name_format(std::string(tool));
   SiteCamera camera{.name = name_of(node), .place = node.key_place()};

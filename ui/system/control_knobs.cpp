@@ -6,6 +6,7 @@
 
 #include "core/settings/knobs.h"
 #include "ui/theme/knob_row.h"
+#include "ui/theme/knob_words.h"
 #include "ui/theme/labels.h"
 
 namespace voxwatch::ui {
@@ -26,7 +27,7 @@ QScrollArea* make_control_knobs(Session& session, Workspace& workspace) {
     lines->addWidget(heading);
     for (const Knob& knob : knobs()) {
       if (!knob.key.starts_with(prefix)) continue;
-      lines->addWidget(rows.emplace_back(new KnobRow(knob, workspace)));
+      lines->addWidget(rows.emplace_back(new KnobRow(knob, workspace, short_title(knob))));
       rows.back()->setObjectName("control:" + rows.back()->objectName());
     }
   }
@@ -39,6 +40,7 @@ QScrollArea* make_control_knobs(Session& session, Workspace& workspace) {
   show_state();
 
   auto* area = new QScrollArea;
+  area->setObjectName("control_knobs");
   area->setWidget(sheet);
   area->setWidgetResizable(true);
   area->setFrameShape(QFrame::NoFrame);

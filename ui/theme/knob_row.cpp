@@ -22,7 +22,7 @@ constexpr int kUnitPx = 62;
 
 }  // namespace
 
-KnobRow::KnobRow(const Knob& knob, Workspace& workspace)
+KnobRow::KnobRow(const Knob& knob, Workspace& workspace, const QString& title)
     : knob_(knob),
       workspace_(workspace),
       reset_(new QToolButton),
@@ -41,16 +41,17 @@ KnobRow::KnobRow(const Knob& knob, Workspace& workspace)
   const bool number = knob.field.kind == KnobKind::kReal || knob.field.kind == KnobKind::kWhole;
   const bool path = knob.field.kind == KnobKind::kPath;
   QWidget* editor = number || path ? make_field() : make_choices();
-  editor->setFixedWidth(path ? kEditorPx + kUnitPx : kEditorPx);
+  const bool wide = path || (!number && knob.field.kind != KnobKind::kBoolean);
+  editor->setFixedWidth(wide ? kEditorPx + kUnitPx : kEditorPx);
   editor->setFocusPolicy(Qt::StrongFocus);
   editor->setAccessibleName(knob_title(knob));
   editor->installEventFilter(this);
   QLabel* unit = make_label(QString::fromUtf8(knob.unit), "muted");
-  unit->setMinimumWidth(path ? 0 : kUnitPx);
+  unit->setMinimumWidth(wide ? 0 : kUnitPx);
 
   auto* line = new QHBoxLayout;
   line->setSpacing(5);
-  line->addWidget(make_paragraph(knob_title(knob)), 1);
+  line->addWidget(make_paragraph(title.isEmpty() ? knob_title(knob) : title), 1);
   line->addWidget(reset_);
   line->addWidget(editor);
   line->addWidget(unit);

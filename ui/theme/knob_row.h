@@ -19,7 +19,8 @@ namespace voxwatch::ui {
 
 class KnobRow : public QWidget {
  public:
-  KnobRow(const Knob& knob, Workspace& workspace);
+  // With no `title` it has the knob's full one.
+  KnobRow(const Knob& knob, Workspace& workspace, const QString& title = {});
 
   const Knob& knob() const { return knob_; }
   // `running` is what the engine was opened with.

@@ -31,6 +31,10 @@ QString knob_title(const Knob& knob) {
   return title_of(text(knob.key).split('.').mid(1));
 }
 
+QString short_title(const Knob& knob) {
+  return title_of({text(knob.key).section('.', -1)});
+}
+
 QString section_title(const Knob& knob) {
   return title_of(text(knob.key).split('.').mid(0, 1));
 }

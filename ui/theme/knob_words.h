@@ -11,6 +11,8 @@ namespace voxwatch::ui {
 QString knob_title(const Knob& knob);
 // "Tracking" for the same.
 QString section_title(const Knob& knob);
+// "Max speed" too, but by the last part of its key alone: for a list whose heading says the rest.
+QString short_title(const Knob& knob);
 // Its help, its range, and whether it needs a restart.
 QString knob_explanation(const Knob& knob);
 // Whether each word stands, in any case, in its key, title, unit or help.

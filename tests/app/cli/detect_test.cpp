@@ -70,7 +70,7 @@ TEST_F(Detect, CtrlCLeavesAWholeTable) {
   const std::string table = out.read("found.csv");
   ASSERT_TRUE(table.ends_with('\n'));
   const auto rows = rows_of(table);
-  for (const auto& row : rows) ASSERT_EQ(row.size(), 7U);
+  for (const auto& row : rows) ASSERT_EQ(row.size(), 9U);
   EXPECT_TRUE(
       mentions(outcome.err, {"Interrupted after", " " + std::to_string(rows.size()) + " detections"}));
 }

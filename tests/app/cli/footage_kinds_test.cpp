@@ -167,6 +167,15 @@ TEST_F(Footage, ThatIsScaledGivesDetectionsThatFitTheSite) {
   EXPECT_LT(score_of("tracks.csv")["mean_error_m"], 0.15);
 }
 
+TEST_F(Footage, ThatBeginsBetweenKeyFramesSaysHowMuchIsLost) {
+  run("ffmpeg -v error -i scene/footage/cam1.nut -pix_fmt yuv420p t.y4m\n"
+      "x265 t.y4m --keyint 25 --no-scenecut --no-open-gop --bframes 0 --repeat-headers --log-level none -o "
+      "t.hevc\n"
+      "ffmpeg -v error -r 50 -i t.hevc -c copy -bsf:v 'noise=drop=lt(n\\,5)' late.ts");
+  EXPECT_TRUE(
+      mentions(run("voxwatch detect late.ts --out found.csv").err, {"its first 0.400 s cannot be decoded"}));
+}
+
 TEST_F(Footage, WithOblongPixelsIsReplayedWithTheSiteThatRecordedIt) {
   make(*std::ranges::find(kKinds, "OblongPixels", &Kind::name));
   run("voxwatch track site.yaml --out tracks.csv --record run; voxwatch replay run --site site.yaml --out "

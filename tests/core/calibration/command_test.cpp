@@ -51,6 +51,22 @@ class Calibrate : public ::testing::Test {
   std::filesystem::path solved_ = scratch_ / "solved.yaml";
 };
 
+TEST_F(Calibrate, FitsALogInUnixTimeAsWellAsOneThatStartsAtZero) {
+  const auto solved_with = [&](double start_s) {
+    std::string log = "time,x,y,z\n";
+    for (int tick = 0; tick < 300; ++tick) {
+      const Vec3 at = field_.flyer(0, tick * 0.2);
+      log += std::format("{:.1f},{:.4f},{:.4f},{:.4f}\n", start_s + tick * 0.2, at.x, at.y, at.z);
+    }
+    EXPECT_EQ(run({"--reference", scratch_.write("log.csv", log)}).status, 0);
+    return read_site(solved_).cameras.at(0);
+  };
+  constexpr double kUnixS = 1'777'639'860;
+  const SiteCamera plain = solved_with(0), late = solved_with(kUnixS);
+  EXPECT_LT(norm(*late.position - *plain.position), 0.002);
+  EXPECT_NEAR(late.clock.offset_s - kUnixS, plain.clock.offset_s, 0.001);
+}
+
 // In a short flight, many trails of a flock begin or end within a stretch that another camera saw.
 TEST_F(Calibrate, TakesNoBrokenTrailForASlipOfTheClock) {
   const Outcome made = run_voxwatch({"simulate", "scenario:demo,ring.stations=4", "--duration", "6",

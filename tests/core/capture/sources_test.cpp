@@ -235,6 +235,27 @@ TEST(Images, AStrayAndAGapAreReported) {
   EXPECT_TRUE(mentions(played.notices, {"'background.pgm' is passed over", "from 'f3.pgm' to 'f5.pgm'"}));
 }
 
+TEST(Images, AGapAmongNamesThatAreTimesIsToldOf) {
+  const ScratchFolder folder;
+  for (const char* name : {"102.900", "102.933", "102.967", "103.000", "103.033"})
+    folder.write(std::string(name) + ".png", "");
+  EXPECT_TRUE(list_images(folder.path()).doubts.empty());
+  folder.write("103.133.png", "");
+  EXPECT_TRUE(mentions(list_images(folder.path()).doubts.at(0), {"'103.033.png' to '103.133.png'"}));
+}
+
+TEST(Images, SignedSamplesKeepTheirOrder) {
+  // Three pixels of 16 bits, -1, 0 and 1, and then their page.
+  std::string tiff("II*\0\x0E\0\0\0\xFF\xFF\0\0\1\0\x08\0", 16);
+  for (const auto& [tag, value] : std::vector<std::pair<int, char>>{
+           {256, 3}, {257, 1}, {258, 16}, {262, 1}, {273, 8}, {278, 1}, {279, 6}, {339, 2}}) {
+    tiff += {static_cast<char>(tag % 256), static_cast<char>(tag / 256), 3, 0, 1, 0, 0, 0, value, 0, 0, 0};
+  }
+  const ScratchFolder folder;
+  folder.write("1.tif", tiff + std::string(4, '\0'));
+  EXPECT_EQ(play(folder.path(), 30).pictures.at(0), (Samples{32767, 32768, 32769}));
+}
+
 TEST(Images, ALossThatEndsInZeroesIsNoTurnOfAMinute) {
   const ScratchFolder folder;
   for (const char* name : {"0157.png", "0158.png", "0159.png", "0700.png", "0701.png"})
@@ -371,6 +392,12 @@ TEST(Detections, ThatStateAnotherSizeAreScaledIfItHasTheCamerasShape) {
   EXPECT_TRUE(mentions(play_refusal(table, {}, PictureSize{50, 50}), {"a.csv:2:4", "50 x 25", "[50, 50]"}));
   EXPECT_TRUE(mentions(play_refusal(folder.write("b.csv", "time,x,y,picture_width\n0,1,1,50\n")),
                        {"picture_height"}));
+}
+
+TEST(Detections, InSharesOfThePictureAreToldOf) {
+  std::string table = "time,x,y\n";
+  for (int i = 0; i < 30; ++i) table += std::format("{},{},0.5\n", i, i / 30.0);
+  EXPECT_TRUE(mentions(play(ScratchFolder().write("a.csv", table)).notices, {"read as pixels"}));
 }
 
 TEST(Detections, FromLargerPicturesOrInNanosecondsAreRefused) {

@@ -177,5 +177,11 @@ TEST(Table, MayHaveItsUnitsInARowOfTheirOwn) {
   EXPECT_TRUE(mentions(table_refusal("time,x\ns,m\n1,far\n"), {"table.csv:3:2", "'far'"}));
 }
 
+TEST(Table, LosesNoRowsBetweenTwoStrayQuotes) {
+  EXPECT_TRUE(
+      mentions(table_refusal("time,x,note\n1,2,\"\n2,3,ok\n3,4,\"\n"), {"table.csv:2:3", "a quote opens"}));
+  EXPECT_EQ(rows_of("time,x,note\n1,2,\"a crow,\nthen, at last, two\"\n"), (Rows{{1, 2}}));
+}
+
 }  // namespace
 }  // namespace voxwatch::testing

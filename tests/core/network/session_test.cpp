@@ -75,15 +75,19 @@ class Sessions : public ::testing::Test {
     return settings;
   }
 
-  // The transport over which a node and an engine come to hear each other.
+  // The transport over which a node and an engine come to hear each other. Zenoh sets shared memory up
+  // while the first messages go over the link, so where both ends ask for it, that is waited for.
   static std::string link_between(const NetworkSettings& at_engine, const NetworkSettings& at_node) {
+    const bool shares =
+        at_engine.transport == Transport::kSharedMemory && at_node.transport == at_engine.transport;
     const Party node(connect_to_engine(at_node), "north", {key_from_node("north")}, {key_to_node("north")});
     const Party engine(listen_as_engine(at_engine, {"north"}), "engine", {key_to_node("north")},
                        {key_from_node("north")});
     const bool linked = eventually([&] {
       node.speak();
       engine.speak();
-      return !node.heard(5).empty() && !engine.heard(5).empty();
+      return !node.heard(5).empty() && !engine.heard(5).empty() &&
+             (!shares || node.session().transport().starts_with("shared"));
     });
     return linked ? node.session().transport() : "none";
   }

@@ -191,9 +191,9 @@ TEST_P(RawLink, AFaultAtTheGrabberIsThrownAfterTheFramesBeforeIt) {
 
 TEST_P(RawLink, BothEndsAreToldOfPicturesOfAnotherSize) {
   start_grabber();
-  site_.cameras[1].size = {640, 480};
+  site_.cameras[1].size = {640, 360};
   listen();
-  EXPECT_TRUE(mentions(refusal_of([&] { open(); }), {"'north'", "641 x 479", "[640, 480]"}));
+  EXPECT_TRUE(mentions(refusal_of([&] { open(); }), {"'north'", "641 x 479", "[640, 360]"}));
   EXPECT_TRUE(mentions(refusal_of([&] { grabber_.get(); }), {"refuses", "641 x 479"}));
 }
 

@@ -79,6 +79,7 @@ TEST_F(SavedForms, ADecimalCommaInASiteIsNamed) {
   EXPECT_TRUE(
       mentions(refusal("distortion: [-0,1, 0, 0, 0]"), {"site.yaml:3", "'-0,1' may be one number or two"}));
   EXPECT_TRUE(mentions(refusal("fps: 29,97"), {"'29,97'", "decimal point"}));
+  EXPECT_TRUE(mentions(refusal("clock: {offset: 1,5}"), {"clock", "decimal point"}));
   EXPECT_EQ(refusal("distortion: [-0.1,0.06,0,0,0]"), "(accepted)");
 }
 
@@ -166,6 +167,36 @@ TEST_F(SavedForms, WhatIsAmbiguousInAGpsLogIsNamed) {
   EXPECT_TRUE(mentions(refusal("time,x,y,z\n01/05/2026 04:30:00,1,2,3\n"), {"log.csv:2:1", "year first"}));
   EXPECT_TRUE(mentions(refusal("time,x,y,z\n2026-02-30T04:30:00Z,1,2,3\n"), {"log.csv:2:1", "2026-02-30"}));
   EXPECT_TRUE(mentions(refusal("time,lat,lon,alt (ft)\n0,1,2,3\n"), {"'alt (ft)' must be in m"}));
+}
+
+TEST_F(SavedForms, AGpsLogMayGiveItsHemispheresAsLetters) {
+  const calibration::Survey survey =
+      survey_of("time,lat,N/S,lon,E/W,alt\n0,33,S,70,W,500\n1,33.001,S,70,W,500\n");
+  EXPECT_EQ(survey.origin->latitude_deg, -33);
+  EXPECT_EQ(survey.origin->longitude_deg, -70);
+  EXPECT_LT(survey.reference.at(0).at(1).at.y, -100);
+}
+
+TEST_F(SavedForms, AGpsLogThatCannotBeUsedSaysWhy) {
+  const auto refusal = [&](const char* log) { return refusal_of([&] { survey_of(log); }); };
+  EXPECT_TRUE(mentions(refusal("id,time,x,y,z\n1,0,1,2,3\n2,1,2,2,3\n"), {"2 flyers", "'id'"}));
+  EXPECT_TRUE(mentions(refusal("time,lat,lon,alt,x,y,z\n0,1,2,3,0,0,9\n1,2,2,3,0,0,9\n"), {"rename those"}));
+  EXPECT_TRUE(mentions(refusal("time,x,y,z\n1777640327400,1,2,3\n"), {"milliseconds"}));
+  EXPECT_TRUE(mentions(refusal("time (UTC+2),x,y,z\n2026-05-01T06:30:00,1,2,3\n"), {"time zone"}));
+}
+
+TEST_F(SavedForms, ASlipInACalibrationsKeySuggestsTheKey) {
+  const std::string matrix =
+      "[cam_0]\nname = 'a'\nsize = [640, 480]\nmatrix = [[700, 0, 320], [0, 700, 240], [0, 0, 1]]\n";
+  EXPECT_TRUE(mentions(import_refusal(matrix + "distortions = [0, 0, 0, 0]\nfishey = true\n"),
+                       {":6", "did you mean 'fisheye'"}));
+  EXPECT_TRUE(mentions(import_refusal(matrix + "distortion = [0, 0, 0, 0]\n"),
+                       {"'distortions' is missing", "'distortion'"}));
+  const std::string chain =
+      "cam0:\n  camera_model: pinhole\n  distortion_model: none\n  intrinsics: [700, 700, 320, 240]\n  "
+      "resolution: [640, 480]\n";
+  EXPECT_TRUE(
+      mentions(import_refusal(chain + "  timeshift_cam_imo: 0.5\n"), {"did you mean 'timeshift_cam_imu'"}));
 }
 
 }  // namespace
