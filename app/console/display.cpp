@@ -16,7 +16,8 @@ namespace {
 // Qt warns of the cause, then guesses at others, and then aborts.
 void explain_fatal_message(QtMsgType type, const QMessageLogContext&, const QString& text) {
   static QString first;
-  if (first.isEmpty()) first = text.simplified();
+  // Its word on the locale comes earlier, and has no bearing on the display.
+  if (first.isEmpty() && !text.startsWith("Detected locale")) first = text.simplified();
   if (type != QtFatalMsg) return;
   const bool named =
       !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");

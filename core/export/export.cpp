@@ -163,8 +163,8 @@ ExportReport export_recording(const ExportRequest& request, const std::stop_toke
   if (request.smooth && !request.original && !recording.edits().empty()) {
     throw InputError(
         Place{recording.folder()},
-        "has edits, which do not fit smoothed tracks, as those are joined and numbered anew; add "
-        "--original to leave them out");
+        "has edits, which do not fit smoothed tracks, as those are joined and numbered anew; leave out "
+        "--smooth to keep them, or add --original to leave them out");
   }
   std::vector<std::filesystem::path> inputs = own_files_near(recording.folder(), request.out);
   if (request.site) std::ranges::move(files_of_site(*request.site), std::back_inserter(inputs));

@@ -21,8 +21,9 @@ std::vector<std::string> SiteCamera::missing_keys() const {
 
 Camera SiteCamera::calibrated() const {
   if (const std::vector<std::string> missing = missing_keys(); !missing.empty()) {
-    throw InputError(
-        place, std::format("camera {} is not calibrated: it has no {}", in_quotes(name), listed(missing)));
+    throw InputError(place, std::format("camera {} is not calibrated: it has no {}. `voxwatch calibrate` "
+                                        "finds these, as does the console's New Site guide",
+                                        in_quotes(name), listed(missing)));
   }
   return {{*size, *focal_px, *centre_px, distortion, lens_extras}, {*position, *camera_from_world}};
 }

@@ -22,7 +22,11 @@ def _words_by_place(program: Path, presets: list[str]) -> dict[str, list[str]]:
     words = {}
     for command in ["", *commands]:
         words[command] = [] if command else list(commands)
-        for entry in _entries(output_of(program, command, "--help") if command else overview, "OPTIONS"):
+        help_text = output_of(program, command, "--help") if command else overview
+        for first in _entries(help_text, "POSITIONALS")[:1]:
+            if choices := re.match(r"\w+ :\{(.*?)\}", first):
+                words[f"{command} {command}"] = choices[1].split(",")
+        for entry in _entries(help_text, "OPTIONS"):
             flag, value = re.findall(r"(--[\w-]+) ?(\S*)", entry)[0]
             words[command].append(flag)
             if choices := re.search(r"\{(.*)\}", value):

@@ -13,6 +13,13 @@ FILES = ROOT / "packaging/files"
 # The programs and their libraries, laid out as in the environment, and apart from the prefix's other software.
 HOME = "lib/voxwatch"
 LIBRARY = "libvoxwatch.so.1"
+# The checkout's folders to which the manual links.
+INSTALLED_AT = {
+    "config": "share/voxwatch",
+    "examples": "share/voxwatch/examples",
+    "include": "include",
+    "packaging": "lib/systemd/system",
+}
 
 QT_PLUGINS = [
     "platforms/libqxcb.so",
@@ -110,11 +117,20 @@ def _add_desktop(prefix: Path) -> None:
     _copy(ROOT / "resources/icons/voxwatch.svg", prefix / "share/icons/hicolor/scalable/apps/voxwatch.svg")
 
 
+def _add_manual(prefix: Path) -> None:
+    folder = prefix / "share/doc/voxwatch"
+    _copy(ROOT / "README.md", folder / "README.md")
+    _copy(ROOT / "docs", folder / "docs")
+    for page in (folder / "docs").glob("*.md"):
+        text = page.read_text()
+        for in_checkout, installed in INSTALLED_AT.items():
+            text = text.replace(f"](../{in_checkout}/", f"](../../../../{installed}/")
+        page.write_text(text)
+
+
 def _add_data(prefix: Path, build: Path) -> None:
     _copy(ROOT / "config", prefix / "share/voxwatch")
     _copy(ROOT / "examples", prefix / "share/voxwatch/examples")
-    _copy(ROOT / "README.md", prefix / "share/doc/voxwatch/README.md")
-    _copy(ROOT / "docs", prefix / "share/doc/voxwatch/docs")
     for unit in (ROOT / "packaging").glob("*.service"):
         _copy(unit, prefix / "lib/systemd/system" / unit.name)
     presets, scenarios = (
@@ -137,6 +153,7 @@ def lay_out(prefix: Path, build: Path, environment: Environment, node: bool) -> 
             )
     _add_cmake_package(prefix, build, environment)
     _add_data(prefix, build)
+    _add_manual(prefix)
     if not node:
         _add_desktop(prefix)
     missing = write_notices(packages_of, prefix / "share/doc/voxwatch", environment)

@@ -71,7 +71,7 @@ def _make_deb(root: Path, file: Path, fields: dict[str, str], quick: bool) -> No
     notices.symlink_to("../voxwatch/THIRD-PARTY.md")
     (root / "DEBIAN").mkdir()
     (root / "DEBIAN/control").write_text(CONTROL.format(size_kb=size_kb, maintainer=maintainer, **fields))
-    for script in ["postinst", "prerm"]:
+    for script in ["postinst", "prerm", "postrm"]:
         shutil.copyfile(FILES / script, root / "DEBIAN" / script)
         (root / "DEBIAN" / script).chmod(0o755)
     subprocess.run(

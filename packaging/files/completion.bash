@@ -1,6 +1,7 @@
 # Completes voxwatch's commands, flags, choices and settings. Where it has no word, bash offers files.
 
-# What may follow a command, or one of its flags. It fails for a flag that takes no value.
+# What may follow a command, or one of its flags; the command twice gives its first argument's choices.
+# It fails for a flag that takes no value.
 _voxwatch_words() {
   case $1 in
 @CASES@
@@ -19,6 +20,8 @@ _voxwatch() {
 
   if ((COMP_CWORD == 1)); then
     words=$(_voxwatch_words '')
+  elif [[ $before == "$command" && $word == -* ]]; then
+    words=$(_voxwatch_words "$command")
   elif [[ $before == scenario ]]; then
     words='@SCENARIOS@'
   elif ! words=$(_voxwatch_words "$command $before") && [[ $word == -* ]]; then

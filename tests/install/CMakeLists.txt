@@ -5,7 +5,8 @@ add_test(NAME manual.TheTutorialsCommandsWork
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/follow-tutorial ${PROJECT_BINARY_DIR})
 
 # One installation serves them all.
-set(checks RunsWithNothingOfTheBuild TheExampleBuildsAndTracks CompletionFollowsTheCommandLine NoticesNameWhatIsBundled)
+set(checks RunsWithNothingOfTheBuild TheExampleBuildsAndTracks CompletionFollowsTheCommandLine NoticesNameWhatIsBundled
+           TheManualsLinksLeadSomewhere)
 set(packages TheNodesPackagesWork)
 set(edition --node)
 if(VOXWATCH_CONSOLE)
