@@ -1,5 +1,7 @@
 # The engine's libraries. The console's are found in ui/, the tests' in tests/ and bench/.
 
+# Else the flag appears only when CMake runs a second time, and half of the tree is compiled again.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(CUDAToolkit REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
