@@ -110,9 +110,10 @@ TEST_F(Steering, ACameraMovesToItsSpareNodeAndTheStatusShowsEachNode) {
 
 TEST_F(Steering, AnOverloadedNodeHandsACameraOver) {
   Fleet fleet(simulated_files(files_ / "made", "detections", 120), "tcp");
-  const Site drawn = read_site(simulated_files(files_ / "drawn", "none", 1800));
+  const Site drawn = read_site(simulated_files(files_ / "drawn", "none", 1));
   fleet.site().cameras[0].spare_nodes = {"c"};
-  fleet.site().cameras[3].source = drawn.cameras[3].source;
+  // A fast machine draws half an hour of it in three seconds, and is then no longer overloaded.
+  fleet.site().cameras[3].source = drawn.cameras[3].source + ",duration_s=86400,flyers.count=0";
   fleet.site().cameras[3].clock.rate = 0.0005;  // sixty thousand frames a second
   fleet.site().cameras[3].clock.offset_s = 0.5;
   fleet.save();
