@@ -132,6 +132,10 @@ void read_dlt(std::string_view text, const std::string& origin, Findings& findin
     findings.note({origin}, "that makes its world left-handed, so the cameras are marked as mirrored");
   findings.note({origin},
                 "DLT holds no distortion; if points were undistorted for it, the footage must be too");
+  if (const std::size_t filled = table.rows.front().size(); table.names.size() > filled) {
+    findings.note({origin}, std::format("there are no numbers below {}, which is passed over",
+                                        in_quotes(table.names[filled])));
+  }
   for (std::size_t i = 0; i < matrices.size(); ++i) {
     const bool named = table.names.size() == matrices.size() && matrices.size() > 1;
     SiteCamera camera{

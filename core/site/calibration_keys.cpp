@@ -8,23 +8,6 @@
 namespace voxwatch {
 namespace {
 
-// The count of terms varies, so [-0,1, 0, 0, 0] would pass for five.
-void refuse_decimal_commas(const std::vector<YamlNode>& terms) {
-  for (std::size_t i = 1; i < terms.size(); ++i) {
-    const std::string whole = terms[i - 1].text();
-    const std::string decimals = terms[i].text();
-    const Place first = terms[i - 1].place();
-    const Place second = terms[i].place();
-    const bool touch = second.line == first.line && second.column == first.column + std::ssize(whole) + 1;
-    if (touch && whole.find('.') == std::string::npos &&
-        decimals.find_first_not_of("0123456789") == std::string::npos && decimals != "0") {
-      terms[i - 1].fail(
-          std::format("'{},{}' may be one number or two; write a decimal point, or a space after the comma",
-                      whole, decimals));
-    }
-  }
-}
-
 void read_distortion(const YamlNode& node, SiteCamera& camera) {
   constexpr double kLargestTerm = 1e12;  // a long lens can have a k3 of millions
   const auto lens = node.find("lens");
@@ -32,6 +15,7 @@ void read_distortion(const YamlNode& node, SiteCamera& camera) {
   std::vector<double> terms;
   if (const auto list = node.find("distortion")) {
     const std::size_t count = list->is_list() ? list->items().size() : 0;
+    // The count of terms varies, so [-0,1, 0, 0, 0] would pass for five.
     if (count > 0) refuse_decimal_commas(list->items());
     if (!lens && count == 8) model = LensModel::kRational;
     if (model == LensModel::kFisheye && count != 4) list->fail_expecting("a fisheye's [k1, k2, k3, k4]");

@@ -46,10 +46,31 @@ Mat3 nearest_rotation(Mat3 matrix) {
   return matrix;
 }
 
+bool touch(const YamlNode& first, const YamlNode& second) {
+  return second.place().line == first.place().line &&
+         second.place().column == first.place().column + std::ssize(first.text()) + 1;
+}
+
 }  // namespace
+
+void refuse_decimal_commas(const std::vector<YamlNode>& terms) {
+  for (std::size_t i = 1; i < terms.size(); ++i) {
+    const std::string whole = terms[i - 1].text();
+    const std::string decimals = terms[i].text();
+    if (touch(terms[i - 1], terms[i]) && whole.find('.') == std::string::npos &&
+        decimals.find_first_not_of("0123456789") == std::string::npos && decimals != "0") {
+      terms[i - 1].fail(
+          std::format("'{},{}' may be one number or two; write a decimal point, or a space after the comma",
+                      whole, decimals));
+    }
+  }
+}
 
 Vec3 read_point(const YamlNode& node) {
   const auto [x, y, z] = node.reals<3>(-kFarthestM, kFarthestM);
+  // [100,5,0] is only terse, but [100,5, 0] may lack a number.
+  const std::vector<YamlNode> terms = node.items();
+  if (touch(terms[0], terms[1]) != touch(terms[1], terms[2])) refuse_decimal_commas(terms);
   return {x, y, z};
 }
 

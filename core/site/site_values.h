@@ -15,6 +15,9 @@ inline constexpr int kLongestNameBytes = 100;  // of a camera, a node or a zone
 inline constexpr double kFarthestM = 1e8;      // leaves room for map and Earth-centred coordinates
 inline constexpr double kFarthestPx = 1e7;
 
+// Of a list of numbers: two that only a comma parts may be one.
+void refuse_decimal_commas(const std::vector<YamlNode>& terms);
+
 Vec3 read_point(const YamlNode& node);
 Vec2 read_pixels(const YamlNode& node, double least = -kFarthestPx);
 

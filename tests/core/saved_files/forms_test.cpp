@@ -80,6 +80,8 @@ TEST_F(SavedForms, ADecimalCommaInASiteIsNamed) {
       mentions(refusal("distortion: [-0,1, 0, 0, 0]"), {"site.yaml:3", "'-0,1' may be one number or two"}));
   EXPECT_TRUE(mentions(refusal("fps: 29,97"), {"'29,97'", "decimal point"}));
   EXPECT_TRUE(mentions(refusal("clock: {offset: 1,5}"), {"clock", "decimal point"}));
+  EXPECT_TRUE(mentions(refusal("position: [100,5, 0]"), {"'100,5' may be one number or two"}));
+  EXPECT_EQ(refusal("position: [100,5,2]"), "(accepted)");
   EXPECT_EQ(refusal("distortion: [-0.1,0.06,0,0,0]"), "(accepted)");
 }
 
@@ -183,6 +185,19 @@ TEST_F(SavedForms, AGpsLogThatCannotBeUsedSaysWhy) {
   EXPECT_TRUE(mentions(refusal("time,lat,lon,alt,x,y,z\n0,1,2,3,0,0,9\n1,2,2,3,0,0,9\n"), {"rename those"}));
   EXPECT_TRUE(mentions(refusal("time,x,y,z\n1777640327400,1,2,3\n"), {"milliseconds"}));
   EXPECT_TRUE(mentions(refusal("time (UTC+2),x,y,z\n2026-05-01T06:30:00,1,2,3\n"), {"time zone"}));
+}
+
+TEST_F(SavedForms, ADltColumnWithANameAndNoNumbersIsNoted) {
+  std::string table = "east,west\n";
+  for (const char* term : {"70", "0", "32", "320", "0", "70", "24", "240", "0", "0", "0.1"})
+    table += std::string(term) + ",\n";
+  ImportOptions options;
+  options.sizes = {{640, 480}};
+  options.metres_in_unit = 1;
+  const std::vector<fs::path> files{write("dlt.csv", table)};
+  std::string notes;
+  for (const std::string& note : import_site(files, options).notes) notes += note;
+  EXPECT_TRUE(mentions(notes, {"no numbers below 'west'"}));
 }
 
 TEST_F(SavedForms, ASlipInACalibrationsKeySuggestsTheKey) {
